@@ -1,0 +1,35 @@
+import type { Tally } from '../diagnostics/tally.ts';
+import type { FileSettings } from '../fs/file-system.ts';
+import type { Sink } from '../vector/sink.ts';
+import type { Plan } from './plan/plan.ts';
+
+export interface Output {
+  plan: Plan;
+  sink: Sink;
+}
+
+export interface RunOptions {
+  files: FileSettings;
+  /** Defaults to the number of cores. */
+  threads?: number;
+  /** Bytes that the run may hold before it spills to disk. Defaults to a share of the machine's memory. */
+  memory?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** How far the current stage is. The number of stages is not known ahead, since it depends on the data. */
+export interface Progress {
+  /** Counts from 1. */
+  stage: number;
+  /** What the stage ends in, such as "sort" or "store". */
+  label: string;
+  doneBytes: number;
+  totalBytes: number;
+}
+
+export interface RunReport {
+  /** The number of rows that went to each output. */
+  rows: number[];
+  tallies: Tally[];
+}

@@ -1,0 +1,55 @@
+/** Paths are as users write them: relative, absolute or URLs. Every failure is a `FileError` that names the path. */
+export interface FileSystem {
+  /** Null if nothing is there. */
+  stat(path: string): Promise<Entry | null>;
+  /** A folder's entries, in the text order of their names. */
+  list(path: string): Promise<Entry[]>;
+  open(path: string): Promise<ReadableFile>;
+  /** Fails if the path exists. The file is never more open than `access`, even for a moment. */
+  create(path: string, access?: Access): Promise<WritableFile>;
+  /** Fails if the path exists, and makes missing parents. */
+  makeFolder(path: string, access?: Access): Promise<void>;
+  /** Fails if `to` exists. */
+  rename(from: string, to: string): Promise<void>;
+  /** Removes a file or a whole folder; a missing path is no error. */
+  remove(path: string): Promise<void>;
+  setAccess(path: string, access: Access): Promise<void>;
+  /** Makes a file's content, or a folder's list of names, survive a power cut. */
+  sync(path: string): Promise<void>;
+}
+
+export interface Entry {
+  name: string;
+  path: string;
+  isFolder: boolean;
+  size: number;
+}
+
+export interface ReadableFile {
+  readonly size: number;
+  /** Exactly `length` bytes, in memory that the caller may keep. A range past the end is an error. */
+  read(offset: number, length: number): Promise<Uint8Array>;
+  close(): Promise<void>;
+}
+
+export interface WritableFile {
+  /** Appends. The caller may reuse `bytes` once the promise settles. */
+  write(bytes: Uint8Array): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Access {
+  owner?: string;
+  group?: string;
+  mode?: number;
+}
+
+/** Plain data from which any thread or process makes the same file system. */
+export interface FileSettings {
+  /** The folder that relative paths start from. */
+  cwd: string;
+  /** Path or URL prefixes, and the local folders that stand in for them. */
+  mounts: Record<string, string>;
+  /** Pig and Hadoop properties. */
+  properties: Record<string, string>;
+}

@@ -1,0 +1,79 @@
+/** Types carry Zebra's names. Pig calls string chararray, bytes bytearray, record tuple and collection bag. */
+export type SimpleKind =
+  'bool' | 'int' | 'long' | 'float' | 'double' | 'string' | 'bytes' | 'datetime' | 'biginteger' | 'bigdecimal';
+
+/** As in Pig, `bytes` also means "not known": such a column may hold a value of any type. */
+export interface SimpleType {
+  kind: SimpleKind;
+}
+
+export interface RecordType {
+  kind: 'record';
+  /** Null for an open record, which has any number of fields, all of type `bytes`. Tables have none. */
+  fields: Field[] | null;
+}
+
+/** Keys are strings. */
+export interface MapType {
+  kind: 'map';
+  value: DataType;
+}
+
+export interface CollectionType {
+  kind: 'collection';
+  element: RecordType;
+  elementName?: string;
+}
+
+export type DataType = SimpleType | RecordType | MapType | CollectionType;
+
+export interface Field {
+  /** Empty for a field that has no name. */
+  name: string;
+  type: DataType;
+}
+
+export type Schema = Field[];
+
+export const BOOL: SimpleType = { kind: 'bool' };
+export const INT: SimpleType = { kind: 'int' };
+export const LONG: SimpleType = { kind: 'long' };
+export const FLOAT: SimpleType = { kind: 'float' };
+export const DOUBLE: SimpleType = { kind: 'double' };
+export const STRING: SimpleType = { kind: 'string' };
+export const BYTES: SimpleType = { kind: 'bytes' };
+export const DATETIME: SimpleType = { kind: 'datetime' };
+export const BIGINTEGER: SimpleType = { kind: 'biginteger' };
+export const BIGDECIMAL: SimpleType = { kind: 'bigdecimal' };
+export const OPEN_RECORD: RecordType = { kind: 'record', fields: null };
+
+export const recordOf = (fields: Field[] | null): RecordType => ({ kind: 'record', fields });
+export const mapOf = (value: DataType): MapType => ({ kind: 'map', value });
+export const collectionOf = (element: RecordType, elementName?: string): CollectionType =>
+  elementName ? { kind: 'collection', element, elementName } : { kind: 'collection', element };
+
+/** The record that one entry of a map is. */
+export const entryOf = (map: MapType): RecordType =>
+  recordOf([
+    { name: 'key', type: STRING },
+    { name: 'value', type: map.value },
+  ]);
+
+/** The columns that batches have. Rows with no schema travel as one column of open records. */
+export const columnsOf = (schema: Schema | null): Field[] => schema ?? [{ name: '', type: OPEN_RECORD }];
+
+export const typesOf = (fields: readonly Field[]): DataType[] => fields.map(({ type }) => type);
+
+export function isSimple(type: DataType): type is SimpleType {
+  return type.kind !== 'record' && type.kind !== 'map' && type.kind !== 'collection';
+}
+
+/** Whether two types hold the same values, whatever their fields are called. */
+export function sameType(a: DataType, b: DataType): boolean {
+  if (a.kind === 'map' && b.kind === 'map') return sameType(a.value, b.value);
+  if (a.kind === 'collection' && b.kind === 'collection') return sameType(a.element, b.element);
+  if (a.kind !== 'record' || b.kind !== 'record') return a.kind === b.kind;
+  const [left, right] = [a.fields, b.fields];
+  if (!left || !right) return left === right;
+  return left.length === right.length && left.every((field, i) => sameType(field.type, right[i].type));
+}

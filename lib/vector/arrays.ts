@@ -1,0 +1,54 @@
+export type TypedArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array | BigInt64Array;
+
+/** `array` itself if it has room for `length` elements, else a copy at least twice as long. */
+export function withRoom<T extends TypedArray>(array: T, length: number): T {
+  if (length <= array.length) return array;
+  const grown = new (array.constructor as new (length: number) => T)(Math.max(length, array.length * 2));
+  grown.set(array as never);
+  return grown;
+}
+
+/** The row numbers from `start` up to but not including `end`. */
+export function rowRange(start: number, end: number): Int32Array {
+  const rows = new Int32Array(end - start);
+  for (let i = 0; i < rows.length; i++) rows[i] = start + i;
+  return rows;
+}
+
+export const viewOf = (array: TypedArray): DataView => new DataView(array.buffer, array.byteOffset, array.byteLength);
+
+/** The two 32-bit halves of each 64-bit element, low half first. */
+export const wordsOf = (array: Float64Array | BigInt64Array): Int32Array =>
+  new Int32Array(array.buffer, array.byteOffset, array.length * 2);
+
+/** Copies `from[start .. end)` to `to[at ..)`. For short values this beats `set`, which needs a subarray. */
+export function copyBytes(from: DataView, start: number, end: number, to: DataView, at: number): void {
+  const length = end - start;
+  if (length > 256) {
+    new Uint8Array(to.buffer, to.byteOffset + at, length).set(
+      new Uint8Array(from.buffer, from.byteOffset + start, length),
+    );
+  } else if (length >= 4) {
+    for (let i = 0; i < length - 4; i += 4) to.setInt32(at + i, from.getInt32(start + i, true), true);
+    to.setInt32(at + length - 4, from.getInt32(end - 4, true), true);
+  } else {
+    for (let i = 0; i < length; i++) to.setUint8(at + i, from.getUint8(start + i));
+  }
+}
+
+/** Orders two byte ranges as unsigned bytes; a prefix comes first. */
+export function compareBytes(
+  a: Uint8Array,
+  aStart: number,
+  aEnd: number,
+  b: Uint8Array,
+  bStart: number,
+  bEnd: number,
+): number {
+  const shared = Math.min(aEnd - aStart, bEnd - bStart);
+  for (let i = 0; i < shared; i++) {
+    const difference = a[aStart + i] - b[bStart + i];
+    if (difference !== 0) return difference;
+  }
+  return aEnd - aStart - (bEnd - bStart);
+}

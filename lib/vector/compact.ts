@@ -1,0 +1,112 @@
+import { LimitError } from '../diagnostics/errors.ts';
+import { copyBytes, viewOf } from './arrays.ts';
+import { slice } from './slice.ts';
+import { plainText, take } from './take.ts';
+import {
+  type BytesVector,
+  dictionaryVector,
+  isFixed,
+  type ListVector,
+  packedBytesVector,
+  packedListVector,
+  recordVector,
+  type VariantVector,
+  type Vector,
+} from './vector.ts';
+
+/** Offsets are 32 bits wide. */
+export function checkExtent(extent: number): void {
+  if (extent > 0x7fff_ffff) {
+    throw new LimitError('limit.value-size', 'one value or bag, or one batch of them, is larger than 2 GiB');
+  }
+}
+
+/** Where each range would start if they were laid end to end, and whether they already lie so. */
+function packedOffsets({ starts, ends, length }: BytesVector | ListVector): { offsets: Int32Array; inOrder: boolean } {
+  const offsets = new Int32Array(length + 1);
+  let extent = 0;
+  let inOrder = true;
+  for (let row = 0; row < length; row++) {
+    if (starts[row] !== starts[0] + extent) inOrder = false;
+    extent += ends[row] - starts[row];
+    offsets[row + 1] = extent;
+  }
+  checkExtent(extent);
+  return { offsets, inOrder };
+}
+
+/** The same values, lying end to end in `data` with nothing around them. */
+export function packBytes(vector: BytesVector): BytesVector {
+  const { starts, ends, length, valid } = vector;
+  const { offsets, inOrder } = packedOffsets(vector);
+  if (inOrder) return packedBytesVector(vector.data.subarray(starts[0] ?? 0, ends[length - 1] ?? 0), offsets, valid);
+  const data = new Uint8Array(offsets[length]);
+  const [from, to] = [viewOf(vector.data), viewOf(data)];
+  for (let row = 0; row < length; row++) copyBytes(from, starts[row], ends[row], to, offsets[row]);
+  return packedBytesVector(data, offsets, valid);
+}
+
+/** The same lists, lying end to end in `items` with nothing around them. */
+export function packList(vector: ListVector): ListVector {
+  const { starts, ends, length, valid, items } = vector;
+  const { offsets, inOrder } = packedOffsets(vector);
+  if (inOrder) return packedListVector(slice(items, starts[0] ?? 0, ends[length - 1] ?? 0), offsets, valid);
+  const rows = new Int32Array(offsets[length]);
+  for (let row = 0, at = 0; row < length; row++) {
+    for (let item = starts[row]; item < ends[row]; item++) rows[at++] = item;
+  }
+  return packedListVector(take(items, rows), offsets, valid);
+}
+
+function compactVariant(vector: VariantVector): VariantVector {
+  const used = vector.members.map((): number[] => []);
+  const slots = vector.slots.map((slot, row) =>
+    vector.valid?.[row] === 0 ? 0 : used[vector.tags[row]].push(slot) - 1,
+  );
+  const members = vector.members.map(({ type, vector: member }, tag) => ({
+    type,
+    vector: compact(take(member, Int32Array.from(used[tag]))),
+  }));
+  return { ...vector, slots, members };
+}
+
+/** The same rows without the text and items that only other rows used, for keeping or sending. */
+export function compact(vector: Vector): Vector {
+  switch (vector.kind) {
+    case 'bytes':
+      return packBytes(vector);
+    case 'dictionary':
+      if (vector.entries.length * 2 > vector.length) return packBytes(plainText(vector));
+      return dictionaryVector(packBytes(vector.entries), vector.codes, vector.valid);
+    case 'record':
+      return recordVector(vector.fields.map(compact), vector.length, vector.valid);
+    case 'list': {
+      const packed = packList(vector);
+      return { ...packed, items: compact(packed.items) };
+    }
+    case 'variant':
+      return compactVariant(vector);
+    default:
+      return vector;
+  }
+}
+
+/** About how many bytes a vector keeps alive. */
+export function byteSize(vector: Vector): number {
+  if (isFixed(vector)) return vector.values.byteLength;
+  switch (vector.kind) {
+    case 'bytes':
+      return vector.data.length + vector.length * 8;
+    case 'dictionary':
+      return byteSize(vector.entries) + vector.length * 4;
+    case 'record':
+      return totalByteSize(vector.fields);
+    case 'list':
+      return byteSize(vector.items) + vector.length * 8;
+    case 'variant':
+      return totalByteSize(vector.members.map((member) => member.vector)) + vector.length * 8;
+  }
+}
+
+export const totalByteSize = (vectors: readonly Vector[]): number =>
+  vectors.reduce((sum, vector) => sum + byteSize(vector), 0);

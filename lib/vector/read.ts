@@ -1,0 +1,81 @@
+import { BYTES, type DataType, entryOf, sameType } from '../schema/types.ts';
+import { decodeText } from './utf8.ts';
+import { toLong, type Value } from './value.ts';
+import type { BytesVector, ListVector, RecordVector, Vector } from './vector.ts';
+
+export type ValueReader = (row: number) => Value;
+
+/** A function from a row number to its value. Make it once for a vector, not once for a row. */
+export function valueReader(vector: Vector, type: DataType): ValueReader {
+  const read = presentReader(vector, type);
+  const { valid } = vector;
+  return valid ? (row) => (valid[row] ? read(row) : null) : read;
+}
+
+export function toValues(vector: Vector, type: DataType): Value[] {
+  const read = valueReader(vector, type);
+  return Array.from({ length: vector.length }, (_, row) => read(row));
+}
+
+function presentReader(vector: Vector, type: DataType): ValueReader {
+  switch (vector.kind) {
+    case 'bool':
+      return (row) => vector.values[row] !== 0;
+    case 'int':
+    case 'long':
+    case 'float':
+    case 'double':
+      return (row) => vector.values[row];
+    case 'wideLong':
+      return (row) => toLong(vector.values[row]);
+    case 'bytes':
+      return bytesReader(vector, type);
+    case 'dictionary': {
+      const read = bytesReader(vector.entries, type);
+      const decoded: Value[] = new Array(vector.entries.length);
+      return (row) => (decoded[vector.codes[row]] ??= read(vector.codes[row]));
+    }
+    case 'record':
+      return recordReader(vector, type);
+    case 'list':
+      return listReader(vector, type);
+    case 'variant': {
+      const readers = vector.members.map((member): ValueReader => {
+        const read = valueReader(member.vector, member.type);
+        return sameType(member.type, type) ? read : (slot) => ({ type: member.type, value: read(slot) });
+      });
+      return (row) => readers[vector.tags[row]](vector.slots[row]);
+    }
+  }
+}
+
+function bytesReader({ data, starts, ends }: BytesVector, type: DataType): ValueReader {
+  if (type.kind === 'bytes') return (row) => data.subarray(starts[row], ends[row]);
+  if (type.kind === 'biginteger') return (row) => BigInt(decodeText(data, starts[row], ends[row]));
+  return (row) => decodeText(data, starts[row], ends[row]);
+}
+
+function recordReader({ fields }: RecordVector, type: DataType): ValueReader {
+  if (type.kind !== 'record') {
+    const [millis, offset] = fields.map((field) => presentReader(field, type));
+    return (row) => ({ millis: Number(millis(row)), offset: offset(row) as number });
+  }
+  const readers = fields.map((field, i) => valueReader(field, type.fields?.[i].type ?? BYTES));
+  return (row) => readers.map((read) => read(row));
+}
+
+/** The type of a list vector's items, when the vector holds a collection, a map or an open record. */
+export function itemTypeOf(type: DataType): DataType {
+  if (type.kind === 'collection') return type.element;
+  return type.kind === 'map' ? entryOf(type) : BYTES;
+}
+
+function listReader({ starts, ends, items }: ListVector, type: DataType): ValueReader {
+  const readItem = valueReader(items, itemTypeOf(type));
+  const readList = (row: number): Value[] => {
+    const values: Value[] = [];
+    for (let item = starts[row]; item < ends[row]; item++) values.push(readItem(item));
+    return values;
+  };
+  return type.kind === 'map' ? (row) => new Map(readList(row) as [string, Value][]) : readList;
+}

@@ -1,0 +1,41 @@
+import type { TaskContext } from './source.ts';
+import type { Batch } from './vector.ts';
+
+/** A place for rows. It is made knowing their schema, and has checked that it can take them. */
+export interface Sink {
+  /** Starts a write, of which nothing shows before `commit`. */
+  begin(): Promise<Write>;
+}
+
+/**
+ * Tasks encode their rows in parallel into pieces: a note of a part file that the task wrote, or
+ * bytes for a single stream. The calling thread accepts the pieces in row order, then commits.
+ */
+export interface Write<Job = unknown, Piece = unknown> {
+  /** The name of a registered writer; or the writer itself, which keeps encoding on the calling thread. */
+  writer: string | Writer<Job, Piece>;
+  /** Plain data that every task needs. */
+  job: Job;
+  accept(piece: Piece): Promise<void> | void;
+  commit(): Promise<void>;
+  /** Leaves nothing behind. It is called once every task has stopped, and also after a failed commit. */
+  abort(): Promise<void>;
+}
+
+export interface WriterTask {
+  /** Counts from 0 in row order. */
+  index: number;
+  /**
+   * Unique to this run of this task, and safe in a file name. A cluster may run a task twice, so
+   * files are written under this name, and a commit keeps only those that accepted pieces name.
+   */
+  attempt: string;
+}
+
+/** Pieces are plain data. One that is a `Uint8Array` must own its buffer, which is handed over without a copy. */
+export type Writer<Job = unknown, Piece = unknown> = (
+  job: Job,
+  task: WriterTask,
+  batches: AsyncIterable<Batch>,
+  context: TaskContext,
+) => AsyncIterable<Piece>;

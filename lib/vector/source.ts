@@ -1,0 +1,96 @@
+import type { Tallies } from '../diagnostics/tally.ts';
+import type { FileSystem } from '../fs/file-system.ts';
+import type { Schema } from '../schema/types.ts';
+import type { Predicate } from './predicate.ts';
+import { take } from './take.ts';
+import type { Value } from './value.ts';
+import type { Batch, Vector } from './vector.ts';
+
+/** Rows that can be read. Opening a source reads only metadata. */
+export interface Source {
+  /** Null when rows have no schema; see `columnsOf`. */
+  schema: Schema | null;
+  /** The columns that rows come sorted by, in a table's key order. Empty if there are none. */
+  sortedBy: number[];
+  /** Whether reading a few columns costs much less than reading them all. */
+  readsByColumn: boolean;
+  /** About how many bytes all the rows take in memory, for choosing the small side of a join. */
+  estimatedBytes: number;
+  plan(request: ScanRequest): Promise<ScanPlan>;
+}
+
+export interface ScanRequest {
+  /** May be empty, when only the number of rows matters. */
+  columns: ColumnRequest[];
+  predicate?: Predicate;
+  /** No more rows than this are needed. The source may give more. */
+  limit?: number;
+  /** Asks that rows with equal values in this many leading `sortedBy` columns share a split. */
+  alignOn?: number;
+}
+
+export interface ColumnRequest {
+  /** Counts in the source's schema. */
+  index: number;
+  /** The parts that are used, if not all. The type stays the same, and the source may give the rest as nulls. */
+  parts?: UsedParts;
+}
+
+export type UsedParts =
+  /** The fields of a record. */
+  | { fields: ColumnRequest[] }
+  /** The keys of a map. */
+  | { keys: string[] };
+
+export interface ScanPlan<Job = unknown, Piece = unknown> {
+  /** The name of a registered reader; or the reader itself, which keeps the scan on the calling thread. */
+  reader: string | Reader<Job, Piece>;
+  /** Plain data that every split needs. It is sent to each thread once. */
+  job: Job;
+  /** In row order. Their boundaries depend on the data alone, never on the number of threads. */
+  splits: Split<Piece>[];
+  /** Whether `alignOn` was honoured. */
+  aligned?: boolean;
+  /** Lines for EXPLAIN: which groups, blocks or partitions are read. */
+  notes: string[];
+}
+
+/** One task's share of a scan. Aim for `SPLIT_BYTES` of work; gather small files, and cut large ones. */
+export interface Split<Piece = unknown> {
+  /** Plain data for the reader. */
+  piece: Piece;
+  /** About how many uncompressed bytes the reader goes through. */
+  bytes: number;
+  /** Bounds on the non-null values of the first `sortedBy` column, where they are known. */
+  range?: { min: Value; max: Value };
+}
+
+export const SPLIT_BYTES = 16 * 2 ** 20;
+
+/** What a reader, writer or function may use, on whichever thread or machine it runs. */
+export interface TaskContext {
+  fs: FileSystem;
+  properties: Readonly<Record<string, string>>;
+  tallies: Tallies;
+}
+
+export type Reader<Job = unknown, Piece = unknown> = (
+  job: Job,
+  piece: Piece,
+  context: TaskContext,
+) => AsyncIterable<ScanBatch>;
+
+/** Rows whose columns are decoded on demand: filter columns first, and the rest only for rows that pass. */
+export interface ScanBatch {
+  length: number;
+  /**
+   * `positions` count in the request's columns, and `rows` ascend (null means all). It is called
+   * only until the next batch is asked for, and the vectors must stay intact after that.
+   */
+  read(positions: readonly number[], rows: Int32Array | null): Vector[] | Promise<Vector[]>;
+}
+
+/** For readers that have already decoded every requested column. */
+export function decodedBatch({ length, columns }: Batch): ScanBatch {
+  return { length, read: (positions, rows) => positions.map((i) => (rows ? take(columns[i], rows) : columns[i])) };
+}
