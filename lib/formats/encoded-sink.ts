@@ -1,0 +1,94 @@
+import { joinPath } from '../fs/paths.ts';
+import { checkOutputFree, stageOutput } from '../fs/staging.ts';
+import { writeFile } from '../fs/whole-file.ts';
+import type { Sink, Write } from '../vector/sink.ts';
+import { assembleFile, type WrittenPart } from './encoded-writer.ts';
+import type { Destination, Encoder, WriteBytes } from './format.ts';
+
+export interface Encoding<Job, Piece> {
+  /** The name under which tasks find `encoder` in the registry. */
+  format: string;
+  encoder: Encoder<Job, Piece>;
+  /** Plain data for the encoder. */
+  job: Job;
+  /** What the names of part files end in, such as `.parquet`. */
+  extension: string;
+  /** Small files that go beside the parts of a folder, by name. */
+  sideFiles?: Record<string, Uint8Array>;
+}
+
+type Place = Exclude<Destination, { kind: 'stream' }>;
+
+export const partName = (index: number, extension: string): string =>
+  `part-m-${String(index).padStart(5, '0')}${extension}`;
+
+async function beginStream<Job, Piece>(
+  write: WriteBytes,
+  { format, encoder, job }: Encoding<Job, Piece>,
+): Promise<Write> {
+  const assembler = await encoder.assemble(job, write);
+  return {
+    writer: format,
+    job: { job },
+    accept: (piece) => assembler.add(piece as Piece),
+    commit: async () => assembler.finish(),
+    abort: async () => {},
+  };
+}
+
+async function beginFile<Job, Piece>({ fs, path, overwrite }: Place, encoding: Encoding<Job, Piece>): Promise<Write> {
+  const staged = await stageOutput(fs, path, { kind: 'file', overwrite });
+  let close = async (): Promise<void> => {};
+  const abort = async (): Promise<void> => {
+    // The failure that led here is the one to report.
+    await close().catch(() => {});
+    await staged.abort();
+  };
+  try {
+    const file = await fs.create(staged.path);
+    let closing: Promise<void> | undefined;
+    close = () => (closing ??= file.close());
+    const stream = await beginStream((bytes) => file.write(bytes), encoding);
+    const commit = async (): Promise<void> => {
+      await stream.commit();
+      await close();
+      await staged.commit();
+    };
+    return { ...stream, commit, abort };
+  } catch (error) {
+    await abort();
+    throw error;
+  }
+}
+
+async function beginFolder<Job, Piece>({ fs, path, overwrite }: Place, encoding: Encoding<Job, Piece>): Promise<Write> {
+  const { format, encoder, job, extension, sideFiles = {} } = encoding;
+  const staged = await stageOutput(fs, path, { kind: 'folder', overwrite });
+  const inside = (name: string): string => joinPath(staged.path, name);
+  let parts = 0;
+  return {
+    writer: format,
+    job: { job, folder: staged.path },
+    accept: (part) => fs.rename(inside((part as WrittenPart).name), inside(partName(parts++, extension))),
+    async commit() {
+      for (const entry of await fs.list(staged.path))
+        if (entry.name.startsWith('_attempt-')) await fs.remove(entry.path);
+      // With no rows there is still a part, which keeps the schema in formats that have one.
+      if (parts === 0) await assembleFile(fs, inside(partName(0, extension)), encoder, job, []);
+      for (const [name, bytes] of Object.entries(sideFiles)) await writeFile(fs, inside(name), bytes);
+      await writeFile(fs, inside('_SUCCESS'), new Uint8Array());
+      await staged.commit();
+    },
+    abort: () => staged.abort(),
+  };
+}
+
+/** A sink for any encoder. A file or folder appears whole or not at all, and one that is in the way is found now. */
+export async function openEncodedSink<Job, Piece>(
+  destination: Destination,
+  encoding: Encoding<Job, Piece>,
+): Promise<Sink> {
+  if (destination.kind === 'stream') return { begin: () => beginStream(destination.write, encoding) };
+  if (!destination.overwrite) await checkOutputFree(destination.fs, destination.path);
+  return { begin: () => (destination.kind === 'file' ? beginFile : beginFolder)(destination, encoding) };
+}

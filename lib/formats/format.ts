@@ -1,0 +1,69 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { Entry, FileSystem } from '../fs/file-system.ts';
+import type { Schema } from '../schema/types.ts';
+import type { Sink } from '../vector/sink.ts';
+import type { Reader, Source, TaskContext } from '../vector/source.ts';
+import type { Batch } from '../vector/vector.ts';
+
+/** A kind of file. Its module exports these members, and has one entry in `registry.ts`. */
+export interface Format extends FormatTasks {
+  /** `files` are one or more files, never folders, in row order. */
+  openSource(fs: FileSystem, files: Entry[], options: ReadOptions): Promise<FormatSource>;
+  /** Checks that the format can hold the schema, then calls `openEncodedSink`. */
+  openSink(destination: Destination, schema: Schema, options: WriteOptions): Promise<Sink>;
+}
+
+/** The part of a format that tasks run, on any thread. They find it by its name in the registry. */
+export interface FormatTasks {
+  // `never` lets each format keep its own types of job and piece.
+  reader?: Reader<never, never>;
+  encoder?: Encoder<never, unknown>;
+}
+
+export type FormatSource = Source & { warnings?: Diagnostic[] };
+
+export interface ReadOptions {
+  /** For text formats: the columns, instead of inferring them. */
+  schema?: Schema;
+  /** For text formats: a label such as `windows-1252`. The default is UTF-8, or what a byte-order mark says. */
+  encoding?: string;
+  /** For CSV and TSV. These three are found from the file if they are not given. */
+  delimiter?: string;
+  header?: boolean;
+  decimal?: '.' | ',';
+}
+
+export interface WriteOptions {
+  /** For CSV and TSV. By default there is a header. */
+  delimiter?: string;
+  header?: boolean;
+  /** For text formats: how a bytes value is printed. By default as text, which must then be UTF-8. */
+  bytes?: 'text' | 'base64';
+}
+
+export type WriteBytes = (bytes: Uint8Array) => Promise<void> | void;
+
+export type Destination =
+  /** One file. Text is compressed if the name ends in `.gz` or `.bz2`. */
+  | { kind: 'file'; fs: FileSystem; path: string; overwrite?: boolean }
+  /** A folder of part files, each complete in itself, as Hadoop writes them. */
+  | { kind: 'folder'; fs: FileSystem; path: string; overwrite?: boolean }
+  /** Standard output, for one. `write` may keep the bytes. */
+  | { kind: 'stream'; write: WriteBytes };
+
+/**
+ * Makes one file in two steps. The slow one, `encode`, runs in every task at once. `assemble` then
+ * lays the pieces out in row order: on the calling thread for a file or stream, in the task for a part.
+ */
+export interface Encoder<Job = unknown, Piece = Uint8Array> {
+  /** Pieces are plain data. One that is a `Uint8Array` must own its buffer. */
+  encode(job: Job, batches: AsyncIterable<Batch>, context: TaskContext): AsyncIterable<Piece>;
+  /** Writes the file's head, if it has one. Bytes given to `write` must not be changed afterwards. */
+  assemble(job: Job, write: WriteBytes): Promise<Assembler<Piece>>;
+}
+
+export interface Assembler<Piece> {
+  add(piece: Piece): Promise<void> | void;
+  /** Writes the file's tail. */
+  finish(): Promise<void> | void;
+}

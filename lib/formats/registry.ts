@@ -1,0 +1,45 @@
+import { UsageError } from '../diagnostics/errors.ts';
+import { didYouMean } from '../diagnostics/suggest.ts';
+import type { Writer } from '../vector/sink.ts';
+import type { Reader } from '../vector/source.ts';
+import { writerOf } from './encoded-writer.ts';
+import type { Encoder, Format, FormatTasks } from './format.ts';
+
+interface FormatEntry {
+  extensions: string[];
+  load(): Promise<Format>;
+}
+
+/** The formats that users name. Each is loaded on first use. */
+const FORMATS: Record<string, FormatEntry> = {};
+
+/** Readers and encoders that only Pig's loaders and storers, or the catalog, ask for. */
+const OTHER_TASKS: Record<string, () => Promise<FormatTasks>> = {};
+
+export const formatNames = (): string[] => Object.keys(FORMATS);
+
+export function findFormat(name: string): Promise<Format> {
+  if (Object.hasOwn(FORMATS, name)) return FORMATS[name].load();
+  throw new UsageError('format.unknown', `there is no format named "${name}"`, {
+    help: didYouMean(name, formatNames()) ?? `the formats are ${formatNames().join(', ')}`,
+  });
+}
+
+/** The format that a file's name suggests, looking past `.gz` and `.bz2`. */
+export function formatOfPath(path: string): string | undefined {
+  const name = path.toLowerCase().replace(/\.(gz|bz2?)$/, '');
+  return formatNames().find((format) => FORMATS[format].extensions.some((extension) => name.endsWith(extension)));
+}
+
+const findTasks = (name: string): Promise<FormatTasks> =>
+  Object.hasOwn(OTHER_TASKS, name) ? OTHER_TASKS[name]() : findFormat(name);
+
+export async function findReader(name: string): Promise<Reader> {
+  if (name === 'table') return (await import('../table/tasks.ts')).reader as Reader;
+  return (await findTasks(name)).reader as Reader;
+}
+
+export async function findWriter(name: string): Promise<Writer> {
+  if (name === 'table') return (await import('../table/tasks.ts')).writer as Writer;
+  return writerOf((await findTasks(name)).encoder as Encoder<unknown, unknown>) as Writer;
+}
