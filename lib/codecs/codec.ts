@@ -1,0 +1,31 @@
+import { DataError } from '../diagnostics/errors.ts';
+
+/** Compresses whole blocks and pages. */
+export interface Codec {
+  /** The result may be `raw` itself. */
+  compress(raw: Uint8Array): Uint8Array;
+  /** Gives exactly `rawSize` bytes or throws a `DataError`. The result may be `stored` itself. */
+  decompress(stored: Uint8Array, rawSize: number): Uint8Array;
+}
+
+export function undecodable(codec: string): DataError {
+  return new DataError('codec.damaged', `the bytes are not valid ${codec} data of the recorded size`);
+}
+
+/** Adds what every codec needs: no allocation that `stored` cannot fill, an exact size, and our own error. */
+export function checkedCodec(name: string, highestRatio: number, { compress, decompress }: Codec): Codec {
+  return {
+    compress,
+    decompress(stored: Uint8Array, rawSize: number): Uint8Array {
+      if (!(rawSize >= 0 && rawSize <= stored.length * highestRatio)) throw undecodable(name);
+      let raw: Uint8Array;
+      try {
+        raw = decompress(stored, rawSize);
+      } catch {
+        throw undecodable(name);
+      }
+      if (raw.length !== rawSize) throw undecodable(name);
+      return raw;
+    },
+  };
+}
