@@ -1,17 +1,19 @@
-import { build } from 'esbuild';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { transformSync } from 'esbuild';
+import { buildCore } from './core.ts';
+import { buildVendors } from './vendor.ts';
+import { warmUp } from './warm-up.ts';
 
-await build({
-  entryPoints: { zebra: 'cli/main.ts', worker: 'lib/engine/threads/worker.ts' },
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-  bundle: true,
-  packages: 'external',
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  define: { 'import.meta.url': 'bundleUrl' },
-  banner: {
-    js: "#!/usr/bin/env node\n'use strict';const bundleUrl = require('node:url').pathToFileURL(__filename).href;",
-  },
-  logLevel: 'warning',
-});
+function writeLaunchers(): void {
+  writeFileSync('dist/load.cjs', transformSync(readFileSync('cli/build/load.cts', 'utf8'), { loader: 'ts' }).code);
+  const entries = "require('./load.cjs').entries";
+  writeFileSync('dist/zebra.cjs', `#!/usr/bin/env node\n${entries}.command();\n`, { mode: 0o755 });
+  writeFileSync('dist/worker.cjs', `${entries}.worker();\n`);
+  writeFileSync('dist/index.cjs', `module.exports = ${entries}.library();\n`);
+}
+
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist/vendor', { recursive: true });
+await buildVendors(await buildCore());
+writeLaunchers();
+warmUp();

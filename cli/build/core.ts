@@ -1,0 +1,54 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { NODE_BUNDLE, vendorFile } from './vendor.ts';
+
+/** Replaces each package by a module that requires its own bundle, so that it is read only when it is used. */
+function vendored(used: Set<string>): Plugin {
+  return {
+    name: 'vendored',
+    setup(builder): void {
+      builder.onResolve({ filter: /.*/, namespace: 'vendored' }, ({ path }) => ({ path, external: true }));
+      builder.onResolve({ filter: /^[@a-z]/ }, ({ path, kind }) => {
+        const isPlainRequire = kind === 'entry-point' || (isBuiltin(path) && kind !== 'dynamic-import');
+        return isPlainRequire ? undefined : { path, namespace: 'vendored' };
+      });
+      builder.onLoad({ filter: /.*/, namespace: 'vendored' }, ({ path }) => {
+        if (isBuiltin(path)) return { contents: `module.exports = require('${path}');` };
+        used.add(path);
+        const file = `./vendor/${vendorFile(path)}.cjs`;
+        return { contents: `export * from '${file}'; export { default } from '${file}';` };
+      });
+    },
+  };
+}
+
+/** Turns an import of a file that does not exist into an error at the time of use. */
+const unwritten: Plugin = {
+  name: 'unwritten',
+  setup(builder): void {
+    builder.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => {
+      const file = resolve(resolveDir, path);
+      return existsSync(file) ? undefined : { path: file, namespace: 'unwritten' };
+    });
+    builder.onLoad({ filter: /.*/, namespace: 'unwritten' }, ({ path }) => {
+      console.warn(`missing: ${path}`);
+      return { contents: `module.exports = {}; throw new Error('missing file ${path}');` };
+    });
+  },
+};
+
+/** Writes dist/core.js, the function that load.cts calls, and gives the packages that it imports. */
+export async function buildCore(): Promise<string[]> {
+  const used = new Set<string>();
+  const { outputFiles } = await build({
+    ...NODE_BUNDLE,
+    entryPoints: ['cli/build/entries.ts'],
+    plugins: [vendored(used), unwritten],
+    write: false,
+  });
+  const body = outputFiles[0].text.replace(/(?<![\w.$'"`])import\(/g, 'importModule(');
+  writeFileSync('dist/core.js', `(function (module, require, bundleUrl, importModule) {${body}})`);
+  return [...used];
+}

@@ -1,0 +1,8 @@
+// The command, the worker and the library are one bundle, so that they share one code cache.
+// Each module is evaluated only when it is first imported.
+
+export const command = (): Promise<void> => import('../main.ts').then(({ main }) => main());
+
+export const worker = (): Promise<unknown> => import('../../lib/engine/threads/worker.ts');
+
+export const library = (): unknown => require('../../lib/api/index.ts');

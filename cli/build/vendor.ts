@@ -1,0 +1,47 @@
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+
+export const NODE_BUNDLE = {
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  define: { 'import.meta.url': 'bundleUrl' },
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+export const vendorFile = (specifier: string): string => specifier.replace(/[^\w-]+/g, '_');
+
+/** Gives the folders of the packages that went into the bundle. */
+async function bundlePackage(specifier: string): Promise<string[]> {
+  const contents = `export * from '${specifier}'; import * as all from '${specifier}'; export default Reflect.get(all, 'default');`;
+  const { metafile } = await build({
+    ...NODE_BUNDLE,
+    stdin: { contents, resolveDir: '.', sourcefile: 'entry.mjs' },
+    outfile: `dist/vendor/${vendorFile(specifier)}.cjs`,
+    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+}
+
+function noticeOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), 'utf8'))].join(
+    '\n\n',
+  );
+}
+
+/** One file a package loads several times faster than its modules do, on each thread. */
+export async function buildVendors(specifiers: string[]): Promise<void> {
+  const folders = [...new Set((await Promise.all(specifiers.map(bundlePackage))).flat())].sort();
+  for (const folder of folders) {
+    // A package finds its WebAssembly beside its code.
+    for (const file of readdirSync(folder).filter((name) => name.endsWith('.wasm'))) {
+      copyFileSync(join(folder, file), join('dist/vendor', basename(file)));
+    }
+  }
+  writeFileSync('dist/vendor/NOTICES.txt', folders.map(noticeOf).join(`\n${'-'.repeat(80)}\n\n`));
+}

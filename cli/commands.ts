@@ -1,0 +1,13 @@
+import type { Command } from './command.ts';
+
+/** In the order of the help. Only the command that runs is loaded. */
+export const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
+  ['info', () => import('./info.ts')],
+  ['cat', () => import('./cat.ts')],
+  ['convert', () => import('./convert.ts')],
+  ['verify', () => import('./verify.ts')],
+  ['hint', () => import('./hint.ts')],
+  ['pig', () => import('./pig.ts')],
+  ['catalog', () => import('./catalog.ts')],
+  ['completion', () => import('./completion.ts')],
+]);
