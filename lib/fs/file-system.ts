@@ -7,12 +7,16 @@ export interface FileSystem {
   open(path: string): Promise<ReadableFile>;
   /** Fails if the path exists. The file is never more open than `access`, even for a moment. */
   create(path: string, access?: Access): Promise<WritableFile>;
-  /** Fails if the path exists, and makes missing parents. */
+  /** Fails if the path exists, and makes missing parents. A mode gets the search bits that its read bits need. */
   makeFolder(path: string, access?: Access): Promise<void>;
   /** Fails if `to` exists. */
   rename(from: string, to: string): Promise<void>;
+  /** Puts the file `from` in the place of the file `to`, in one step. */
+  replace(from: string, to: string): Promise<void>;
   /** Removes a file or a whole folder; a missing path is no error. */
   remove(path: string): Promise<void>;
+  /** Removes a folder only if it is empty, and otherwise does nothing. */
+  removeIfEmpty(path: string): Promise<void>;
   setAccess(path: string, access: Access): Promise<void>;
   /** Makes a file's content, or a folder's list of names, survive a power cut. */
   sync(path: string): Promise<void>;
@@ -23,6 +27,10 @@ export interface Entry {
   path: string;
   isFolder: boolean;
   size: number;
+  /** The permission bits, where the file system has them. */
+  mode?: number;
+  /** Set for a symbolic link. The other fields describe what it leads to. */
+  isLink?: boolean;
 }
 
 export interface ReadableFile {

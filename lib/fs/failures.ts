@@ -1,0 +1,43 @@
+import { FileError } from '../diagnostics/errors.ts';
+
+const CAUSES = {
+  missing: 'it does not exist',
+  exists: 'it already exists',
+  denied: 'permission denied',
+  full: 'there is no space left',
+  'read-only': 'it is on a read-only file system',
+  'not-a-file': 'it is a folder, not a file',
+  'not-a-folder': 'a part of the path is a file, not a folder',
+  truncated: 'the file is shorter than expected',
+  unreachable: 'the server cannot be reached',
+  failed: 'the system reported an error',
+};
+
+export type Cause = keyof typeof CAUSES;
+
+/** Every file system words its failures alike: `cannot ACTION "PATH": REASON`. */
+export function failure(cause: Cause, action: string, path: string, reason?: string, help?: string): FileError {
+  return new FileError(`file.${cause}`, `cannot ${action} "${path}": ${reason ?? CAUSES[cause]}`, { help });
+}
+
+export function failedBecause(error: unknown, cause: Cause): boolean {
+  return error instanceof FileError && error.code === `file.${cause}`;
+}
+
+/** Runs a step, and gives undefined if it fails for this one cause. */
+export async function unless<T>(cause: Cause, step: Promise<T>): Promise<T | undefined> {
+  try {
+    return await step;
+  } catch (error) {
+    if (failedBecause(error, cause)) return undefined;
+    throw error;
+  }
+}
+
+/** Checked before anything is allocated, since a range may come from damaged metadata. */
+export function checkRange(path: string, size: number, offset: number, length: number): void {
+  if (Number.isInteger(offset) && Number.isInteger(length) && offset >= 0 && length >= 0 && offset + length <= size) {
+    return;
+  }
+  throw failure('truncated', 'read', path, `it has ${size} bytes, but ${length} are needed at offset ${offset}`);
+}

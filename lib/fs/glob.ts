@@ -1,0 +1,143 @@
+import { FileError, LimitError } from '../diagnostics/errors.ts';
+import { nearestName } from '../diagnostics/suggest.ts';
+import { failure } from './failures.ts';
+import type { Entry, FileSystem } from './file-system.ts';
+import { baseName, compareText, isHidden, isWebUrl, joinPath, parentOf, splitPath } from './paths.ts';
+import { finishInterruptedSwap, targetOfWorkArea } from './work-area.ts';
+
+const MAX_ALTERNATIVES = 10_000;
+const GLOB_SYNTAX = /[*?[{\\]/;
+/** Hadoop's globs have none of the shell's extras. */
+const MATCH_OPTIONS = { dot: true, noext: true, noglobstar: true, nonegate: true, nocomment: true, nobrace: true };
+
+/** Splits at the commas that are outside braces. */
+function splitList(list: string): string[] {
+  const items: string[] = [];
+  let [start, depth] = [0, 0];
+  for (let i = 0; i < list.length; i++) {
+    if (list[i] === '\\') i++;
+    else if (list[i] === '{') depth++;
+    else if (list[i] === '}') depth = Math.max(0, depth - 1);
+    else if (list[i] === ',' && depth === 0) {
+      items.push(list.slice(start, i).trim());
+      start = i + 1;
+    }
+  }
+  return [...items, list.slice(start).trim()];
+}
+
+/** Unlike a shell's, Hadoop's braces may hold a single choice, and old scripts put spaces around the choices. */
+function expandBraces(pattern: string): string[] {
+  const done = new Set<string>();
+  const pending = [pattern];
+  for (let steps = 0; pending.length > 0; steps++) {
+    const next = pending.pop() as string;
+    const innermost = /(?<!\\)\{([^{}]*)\}/.exec(next);
+    if (!innermost) done.add(next);
+    else {
+      const [before, after] = [next.slice(0, innermost.index), next.slice(innermost.index + innermost[0].length)];
+      for (const choice of splitList(innermost[1])) pending.push(before + choice + after);
+    }
+    if (done.size > MAX_ALTERNATIVES || steps > 4 * MAX_ALTERNATIVES) {
+      throw new LimitError('file.glob-too-large', `a glob may have at most ${MAX_ALTERNATIVES} alternatives`);
+    }
+  }
+  return [...done];
+}
+
+/** Like `stat`, but it also finds what an interrupted overwrite has left out of place. */
+async function find(fs: FileSystem, path: string): Promise<Entry | null> {
+  const entry = await fs.stat(path);
+  if (entry || isWebUrl(path)) return entry;
+  await finishInterruptedSwap(fs, path);
+  return fs.stat(path);
+}
+
+async function matchesIn(fs: FileSystem, folder: string, pattern: string): Promise<Entry[]> {
+  if (!GLOB_SYNTAX.test(pattern)) return [(await find(fs, joinPath(folder, pattern))) ?? []].flat();
+  const { Minimatch } = await import('minimatch');
+  const matcher = new Minimatch(pattern, MATCH_OPTIONS);
+  const matches = new Map<string, Entry>();
+  for (const entry of await fs.list(folder)) {
+    const name = targetOfWorkArea(entry.name) ?? entry.name;
+    if (!matcher.match(name) || (isHidden(name) && !isHidden(pattern))) continue;
+    const match = name === entry.name ? entry : await find(fs, joinPath(folder, name));
+    if (match) matches.set(name, match);
+  }
+  return [...matches.values()];
+}
+
+async function matchesOf(fs: FileSystem, pattern: string): Promise<Entry[]> {
+  if (!GLOB_SYNTAX.test(splitPath(pattern).route)) return [(await find(fs, pattern)) ?? []].flat();
+  const found: Entry[][] = [];
+  for (const parent of await matchesOf(fs, parentOf(pattern))) {
+    if (parent.isFolder) found.push(await matchesIn(fs, parent.path, baseName(pattern)));
+  }
+  return found.flat();
+}
+
+/** The path with its first missing name changed to the nearest that is there. */
+async function nearMiss(fs: FileSystem, path: string): Promise<string | undefined> {
+  const parent = parentOf(path);
+  if (parent === path || isWebUrl(path)) return undefined;
+  if (!(await fs.stat(parent))) {
+    const nearParent = await nearMiss(fs, parent);
+    return nearParent && joinPath(nearParent, baseName(path));
+  }
+  const names = (await fs.list(parent)).map(({ name }) => name);
+  const wanted = baseName(path);
+  const nearest = nearestName(wanted, names) ?? names.find((name) => name.startsWith(`${wanted}.`));
+  return nearest && joinPath(parent, nearest);
+}
+
+async function notFound(fs: FileSystem, pattern: string, isGlob: boolean): Promise<FileError> {
+  const nearest = await nearMiss(fs, pattern).catch(() => undefined);
+  const onCluster = /^(\/|hdfs:)/.test(pattern) ? 'for a path on a cluster, add --mount PREFIX=FOLDER' : undefined;
+  const message = isGlob ? `nothing matches "${pattern}"` : `"${pattern}" does not exist`;
+  return new FileError('file.missing', message, { help: nearest ? `did you mean "${nearest}"?` : onCluster });
+}
+
+async function expandPattern(fs: FileSystem, pattern: string): Promise<Entry[]> {
+  const isGlob = !isWebUrl(pattern) && GLOB_SYNTAX.test(pattern);
+  // A name such as "sales [1].csv" means itself, if it is there.
+  const exact = await (isGlob ? fs.stat(pattern).catch(() => null) : find(fs, pattern));
+  if (exact) return [exact];
+  const matches = new Map<string, Entry>();
+  for (const alternative of isGlob ? expandBraces(pattern) : []) {
+    for (const entry of await matchesOf(fs, alternative)) matches.set(entry.path, entry);
+  }
+  if (matches.size === 0) throw await notFound(fs, pattern, isGlob);
+  return [...matches.values()].sort((a, b) => compareText(a.path, b.path));
+}
+
+/** What a comma list of paths and globs names: in the list's order, and each glob's matches in text order. */
+export async function expandPaths(fs: FileSystem, list: string): Promise<Entry[]> {
+  const patterns = splitList(list).filter((pattern) => pattern !== '');
+  if (patterns.length === 0) throw new FileError('file.missing', 'the path is empty');
+  // A file's own name may hold a comma or end in a space. A long list is no name at all, so its error means nothing.
+  const whole = patterns[0] !== list && !isWebUrl(list) && (await fs.stat(list).catch(() => null));
+  if (whole) return [whole];
+  const found: Entry[][] = [];
+  for (const pattern of patterns) found.push(await expandPattern(fs, pattern));
+  return found.flat();
+}
+
+/** The file itself, or all that are under the folder without a hidden name on the way. */
+export async function filesUnder(fs: FileSystem, entry: Entry): Promise<Entry[]> {
+  if (entry.isLink && !(await fs.stat(entry.path))) {
+    throw failure('missing', 'read', entry.path, 'it is a link to something that does not exist');
+  }
+  if (!entry.isFolder) return [entry];
+  const found: Entry[][] = [];
+  for (const child of await fs.list(entry.path)) {
+    if (!isHidden(child.name)) found.push(await filesUnder(fs, child));
+  }
+  return found.flat();
+}
+
+/** As `expandPaths`, but folders are entered, as Hadoop enters them. */
+export async function expandFiles(fs: FileSystem, list: string): Promise<Entry[]> {
+  const found: Entry[][] = [];
+  for (const entry of await expandPaths(fs, list)) found.push(await filesUnder(fs, entry));
+  return found.flat();
+}

@@ -1,0 +1,184 @@
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  statSync,
+  unlinkSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { folderMode } from '../access.ts';
+import { failure } from '../failures.ts';
+import type { Access, Entry, FileSystem, ReadableFile, WritableFile } from '../file-system.ts';
+import { baseName, joinPath } from '../paths.ts';
+import { LocalWritableFile, openLocalFile, refusePipe } from './files.ts';
+import { applyAccess } from './ownership.ts';
+import { attempt, codeOf } from './system-errors.ts';
+
+const NOTHING_IF_MISSING = { throwIfNoEntry: false };
+
+function tolerating<T>(codes: string[], call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (codes.includes(codeOf(error))) return undefined;
+    throw error;
+  }
+}
+
+function linkStats(systemPath: string): Stats | undefined {
+  return tolerating(['ENOTDIR'], () => lstatSync(systemPath, NOTHING_IF_MISSING));
+}
+
+function entryOf(name: string, path: string, stats: Stats | undefined, isLink: boolean): Entry {
+  const isFolder = stats?.isDirectory() ?? false;
+  const mode = stats && stats.mode & 0o777;
+  return { name, path, isFolder, size: isFolder ? 0 : (stats?.size ?? 0), mode, isLink };
+}
+
+/** rename(2) replaces a file, but link(2) never does. Not every file system has links. */
+function moveFile(from: string, to: string): void {
+  const linked = tolerating(['EPERM', 'ENOTSUP', 'ENOSYS'], () => {
+    linkSync(from, to);
+    return true;
+  });
+  if (linked) unlinkSync(from);
+  else renameSync(from, to);
+}
+
+/** SECURE BY can leave folders that even their owner may not empty. */
+function unlockFolders(systemPath: string): void {
+  if (!linkStats(systemPath)?.isDirectory()) return;
+  chmodSync(systemPath, 0o700);
+  for (const name of readdirSync(systemPath)) unlockFolders(`${systemPath}/${name}`);
+}
+
+/** The calls are synchronous: a trip through Node's thread pool costs more than most of them take. */
+export class LocalFileSystem implements FileSystem {
+  private readonly locate: (path: string) => string;
+
+  /** `locate` turns a path as the user wrote it, which messages keep, into the system's. */
+  constructor(locate: (path: string) => string) {
+    this.locate = locate;
+  }
+
+  async stat(path: string): Promise<Entry | null> {
+    const systemPath = this.locate(path);
+    return attempt('read', path, () => {
+      const own = linkStats(systemPath);
+      const isLink = own?.isSymbolicLink() ?? false;
+      const stats = isLink ? statSync(systemPath, NOTHING_IF_MISSING) : own;
+      if (!stats) return null;
+      refusePipe(path, stats);
+      return entryOf(baseName(path), path, stats, isLink);
+    });
+  }
+
+  async list(path: string): Promise<Entry[]> {
+    const folder = this.locate(path);
+    return attempt('list', path, () =>
+      readdirSync(folder)
+        .sort()
+        .flatMap((name) => {
+          const own = linkStats(`${folder}/${name}`);
+          if (!own) return [];
+          const isLink = own.isSymbolicLink();
+          const stats = isLink ? tolerating(['ENOENT', 'ELOOP', 'EACCES'], () => statSync(`${folder}/${name}`)) : own;
+          return entryOf(name, joinPath(path, name), stats, isLink);
+        }),
+    );
+  }
+
+  open(path: string): Promise<ReadableFile> {
+    return openLocalFile(path, this.locate(path));
+  }
+
+  async create(path: string, access?: Access): Promise<WritableFile> {
+    const systemPath = this.locate(path);
+    const firstMode = access?.mode === undefined ? 0o666 : access.mode & 0o700;
+    const file = new LocalWritableFile(
+      path,
+      attempt('create', path, () => openSync(systemPath, 'wx', firstMode)),
+    );
+    try {
+      if (access) await applyAccess(path, systemPath, access);
+      return file;
+    } catch (error) {
+      await file.close();
+      await this.remove(path);
+      throw error;
+    }
+  }
+
+  async makeFolder(path: string, access?: Access): Promise<void> {
+    const systemPath = this.locate(path);
+    const firstMode = access?.mode === undefined ? 0o777 : folderMode(access.mode) & 0o700;
+    attempt('create the folder', path, () => {
+      if (!linkStats(dirname(systemPath))) mkdirSync(dirname(systemPath), { recursive: true });
+      mkdirSync(systemPath, firstMode);
+    });
+    if (access) await applyAccess(path, systemPath, access);
+  }
+
+  async rename(from: string, to: string): Promise<void> {
+    const [source, target] = [this.locate(from), this.locate(to)];
+    const isFile = attempt('move', from, () => lstatSync(source).isFile());
+    attempt(`move "${from}" to`, to, () => {
+      if (linkStats(target)) throw failure('exists', `move "${from}" to`, to);
+      // Should a folder appear just now, the system refuses to replace it unless it is empty.
+      if (isFile) moveFile(source, target);
+      else renameSync(source, target);
+    });
+  }
+
+  async replace(from: string, to: string): Promise<void> {
+    const target = this.locate(to);
+    attempt('replace', to, () => {
+      if (statSync(target, NOTHING_IF_MISSING)?.isFile() === false) {
+        throw failure('not-a-file', 'replace', to, 'it is not an ordinary file');
+      }
+      renameSync(this.locate(from), target);
+    });
+  }
+
+  async remove(path: string): Promise<void> {
+    const systemPath = this.locate(path);
+    const removeAll = (): void => rmSync(systemPath, { recursive: true, force: true });
+    attempt('remove', path, () => {
+      tolerating(['EACCES', 'ENOTEMPTY', 'ENOTDIR'], removeAll);
+      if (!linkStats(systemPath)) return;
+      unlockFolders(systemPath);
+      removeAll();
+    });
+  }
+
+  async removeIfEmpty(path: string): Promise<void> {
+    const harmless = ['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR'];
+    attempt('remove', path, () => tolerating(harmless, () => rmdirSync(this.locate(path))));
+  }
+
+  setAccess(path: string, access: Access): Promise<void> {
+    return applyAccess(path, this.locate(path), access);
+  }
+
+  async sync(path: string): Promise<void> {
+    attempt('save', path, () => {
+      // What cannot be opened cannot be synced, and some systems cannot sync a folder.
+      const descriptor = tolerating(['EACCES', 'EISDIR'], () => openSync(this.locate(path), 'r'));
+      if (descriptor === undefined) return;
+      try {
+        tolerating(['EINVAL', 'ENOTSUP', 'EPERM'], () => fsyncSync(descriptor));
+      } finally {
+        closeSync(descriptor);
+      }
+    });
+  }
+}

@@ -1,0 +1,13 @@
+import type { FileSystem } from '../file-system.ts';
+
+/** What differs between Node and a browser. The `#platform` import picks one. */
+export interface Platform {
+  cwd(): string;
+  /** Undefined where there are no local files. */
+  localFileSystem(locate: (path: string) => string): FileSystem | undefined;
+  environment(): Readonly<Record<string, string | undefined>>;
+  /** Names this process among all that have ever run, in letters, digits and "_". */
+  processName(): string;
+  /** Whether a process so named still runs; undefined if it is on another machine. */
+  isRunning(processName: string): boolean | undefined;
+}

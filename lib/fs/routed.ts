@@ -1,0 +1,20 @@
+import type { FileSystem } from './file-system.ts';
+
+export type Operation = keyof FileSystem;
+
+/** A file system that hands each call to the one chosen for its path. */
+export function routedFileSystem(choose: (path: string, operation: Operation) => Promise<FileSystem>): FileSystem {
+  return {
+    stat: async (path) => (await choose(path, 'stat')).stat(path),
+    list: async (path) => (await choose(path, 'list')).list(path),
+    open: async (path) => (await choose(path, 'open')).open(path),
+    create: async (path, access) => (await choose(path, 'create')).create(path, access),
+    makeFolder: async (path, access) => (await choose(path, 'makeFolder')).makeFolder(path, access),
+    rename: async (from, to) => (await choose(from, 'rename')).rename(from, to),
+    replace: async (from, to) => (await choose(from, 'replace')).replace(from, to),
+    remove: async (path) => (await choose(path, 'remove')).remove(path),
+    removeIfEmpty: async (path) => (await choose(path, 'removeIfEmpty')).removeIfEmpty(path),
+    setAccess: async (path, access) => (await choose(path, 'setAccess')).setAccess(path, access),
+    sync: async (path) => (await choose(path, 'sync')).sync(path),
+  };
+}

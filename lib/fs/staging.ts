@@ -1,0 +1,148 @@
+import { FileError } from '../diagnostics/errors.ts';
+import { failedBecause, failure, unless } from './failures.ts';
+import type { Entry, FileSystem } from './file-system.ts';
+import { baseName, isHidden, joinPath, parentOf } from './paths.ts';
+import { DISPLACED, enterWorkArea, finishInterruptedSwap, leaveWorkArea, READY } from './work-area.ts';
+
+export { finishInterruptedSwap };
+
+export interface StageOptions {
+  kind: 'folder' | 'file';
+  overwrite?: boolean;
+}
+
+export interface StagedOutput {
+  /** An empty folder; or, for a file, a path that the caller creates. */
+  path: string;
+  commit(): Promise<void>;
+  /** Leaves the target as it was. It may follow a commit, failed or not. */
+  abort(): Promise<void>;
+}
+
+function outputExists(target: string): FileError {
+  return new FileError('file.exists', `the output "${target}" already exists`, {
+    help: 'choose another path, or remove it first (rmf in a Pig script; --overwrite with zebra convert)',
+  });
+}
+
+/** Guards against a slip such as overwriting ".": only a table, or a folder of parts, is replaced. */
+async function checkReplaceable(fs: FileSystem, old: Entry): Promise<void> {
+  if (!old.isFolder) return;
+  const names = (await fs.list(old.path)).map(({ name }) => name);
+  if (names.includes('.btschema')) return;
+  const isPart = (name: string): boolean => /^(\.?part-|_SUCCESS$|\._SUCCESS|_logs$|\.pig_|\.DS_Store$)/.test(name);
+  const strangers = names.filter((name) => !isPart(name));
+  if (strangers.length === 0) return;
+  const example = strangers.find((name) => !isHidden(name)) ?? strangers[0];
+  const reason = `it is a folder that holds other things than a table or its parts, such as "${example}"`;
+  throw failure('exists', 'overwrite', old.path, reason, 'choose another path, or remove the folder yourself');
+}
+
+/** Fails if writing there would, so that no work is wasted. Gives what would be overwritten. */
+export async function checkOutputFree(fs: FileSystem, target: string, overwrite = false): Promise<Entry | null> {
+  if (target === '') throw new FileError('file.missing', 'the output path is empty');
+  await finishInterruptedSwap(fs, target);
+  const old = await fs.stat(target);
+  if (!old) return null;
+  if (!overwrite) throw outputExists(target);
+  if (/^\.{0,2}$/.test(baseName(target))) throw failure('exists', 'overwrite', target, 'give the folder by its name');
+  await unless('missing', checkReplaceable(fs, old));
+  return old;
+}
+
+export async function syncTree(fs: FileSystem, { path, isFolder }: Pick<Entry, 'path' | 'isFolder'>): Promise<void> {
+  if (isFolder) for (const child of await fs.list(path)) await syncTree(fs, child);
+  await fs.sync(path);
+}
+
+/** Innermost first. */
+async function missingParents(fs: FileSystem, path: string): Promise<string[]> {
+  const parent = parentOf(path);
+  const entry = await fs.stat(parent);
+  if (entry && !entry.isFolder) throw failure('not-a-folder', 'write in', parent, 'it is a file, not a folder');
+  return entry || parent === path ? [] : [parent, ...(await missingParents(fs, parent))];
+}
+
+class Staging implements StagedOutput {
+  readonly path: string;
+  private readonly fs: FileSystem;
+  private readonly target: string;
+  private readonly options: StageOptions;
+  private readonly folder: string;
+  private readonly madeParents: string[];
+
+  constructor(fs: FileSystem, target: string, options: StageOptions, folder: string, madeParents: string[]) {
+    this.fs = fs;
+    this.target = target;
+    this.options = options;
+    this.folder = folder;
+    this.madeParents = madeParents;
+    this.path = joinPath(folder, 'new');
+  }
+
+  async commit(): Promise<void> {
+    const { fs, target, options } = this;
+    const old = await checkOutputFree(fs, target, options.overwrite);
+    const isFolder = options.kind === 'folder';
+    // What was private stays private.
+    if (old?.mode !== undefined && old.isFolder === isFolder) await fs.setAccess(this.path, { mode: old.mode });
+    await syncTree(fs, { path: this.path, isFolder });
+    if (!options.overwrite) await this.moveIn();
+    else if (!isFolder && !old?.isFolder) await fs.replace(this.path, target);
+    else await this.swap();
+    for (const made of [target, ...this.madeParents]) await fs.sync(parentOf(made));
+    // The output is whole and in place. The next write removes whatever is left here.
+    await leaveWorkArea(fs, this.folder).catch(() => {});
+  }
+
+  async abort(): Promise<void> {
+    const { fs, target, folder } = this;
+    const entries = (await unless('missing', fs.list(folder))) ?? [];
+    const displaced = entries.findLast(({ name }) => name.startsWith(DISPLACED));
+    if (displaced && !(await fs.stat(target))) await unless('exists', fs.rename(displaced.path, target));
+    await leaveWorkArea(fs, folder);
+    for (const parent of this.madeParents) await fs.removeIfEmpty(parent);
+  }
+
+  private async moveIn(): Promise<void> {
+    try {
+      await this.fs.rename(this.path, this.target);
+    } catch (error) {
+      throw failedBecause(error, 'exists') ? outputExists(this.target) : error;
+    }
+  }
+
+  /** Of writers that overwrite at once, each moves aside what it finds, and the last one's output stays. */
+  private async swap(): Promise<void> {
+    const { fs, target, folder } = this;
+    const ready = joinPath(folder, READY);
+    await fs.rename(this.path, ready);
+    for (const path of [folder, parentOf(folder)]) await fs.sync(path);
+    for (let turn = 0; ; turn++) {
+      await unless('missing', fs.rename(target, joinPath(folder, DISPLACED + String(turn).padStart(4, '0'))));
+      try {
+        return await fs.rename(ready, target);
+      } catch (error) {
+        // Somebody who opened the target just now has finished the swap.
+        if (!(await fs.stat(ready))) return;
+        if (!failedBecause(error, 'exists') || turn === 100) throw error;
+      }
+    }
+  }
+}
+
+/** Starts an output that appears at `target` whole, or not at all. */
+export async function stageOutput(fs: FileSystem, target: string, options: StageOptions): Promise<StagedOutput> {
+  const old = await checkOutputFree(fs, target, options.overwrite);
+  const madeParents = await missingParents(fs, target);
+  const isPrivate = old?.mode !== undefined && (old.mode & 0o004) === 0;
+  const folder = await enterWorkArea(fs, target, isPrivate ? { mode: 0o700 } : undefined);
+  const staging = new Staging(fs, target, options, folder, madeParents);
+  try {
+    if (options.kind === 'folder') await fs.makeFolder(staging.path);
+    return staging;
+  } catch (error) {
+    await staging.abort().catch(() => {});
+    throw error;
+  }
+}
