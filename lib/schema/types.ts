@@ -62,7 +62,7 @@ export const entryOf = (map: MapType): RecordType =>
 /** The columns that batches have. Rows with no schema travel as one column of open records. */
 export const columnsOf = (schema: Schema | null): Field[] => schema ?? [{ name: '', type: OPEN_RECORD }];
 
-export const typesOf = (fields: readonly Field[]): DataType[] => fields.map(({ type }) => type);
+export const typesOf = (typed: readonly { type: DataType }[]): DataType[] => typed.map(({ type }) => type);
 
 export function isSimple(type: DataType): type is SimpleType {
   return type.kind !== 'record' && type.kind !== 'map' && type.kind !== 'collection';

@@ -1,0 +1,107 @@
+import { type DataType, INT } from '../../schema/types.ts';
+import { rowRange, withRoom } from '../../vector/arrays.ts';
+import { compact } from '../../vector/compact.ts';
+import { concat } from '../../vector/concat.ts';
+import { take, takeInts, takeOrNull } from '../../vector/take.ts';
+import {
+  FIXED_ARRAYS,
+  fixedVector,
+  type IntVector,
+  isFixed,
+  type NumberVector,
+  type Vector,
+} from '../../vector/vector.ts';
+import { rowsWhere } from '../keys/buckets.ts';
+import { compareKeys } from '../keys/radix-sort.ts';
+import { encodeSortKey } from '../keys/sort-keys.ts';
+import { type Accumulator, validityOf } from './accumulator.ts';
+import { asDoubles } from './sum.ts';
+
+/** Values that may each be their group's extreme. */
+interface Candidates {
+  ids: IntVector;
+  values: Vector;
+}
+
+/** The least or greatest value of any type. */
+export class Extreme implements Accumulator {
+  private readonly type: DataType;
+  /** 1 for the greatest, -1 for the least. */
+  private readonly sign: number;
+  /** Numbers that a double holds are kept here, multiplied by `sign`; all other values as candidates. */
+  private numbers = new Float64Array(0);
+  private seen = new Uint8Array(0);
+  private numberKind?: NumberVector['kind'];
+  private candidates: Candidates[] = [];
+  private candidateCount = 0;
+
+  constructor(type: DataType, sign: number) {
+    this.type = type;
+    this.sign = sign;
+  }
+
+  add(ids: Int32Array, input: Vector | undefined, groupCount: number): void {
+    const values = input as Vector;
+    if (isFixed(values) && values.kind !== 'wideLong') {
+      this.addNumbers(ids, values, groupCount);
+      return;
+    }
+    this.candidates.push({ ids: fixedVector('int', ids, null), values });
+    this.candidateCount += ids.length;
+    if (this.candidateCount < 2 * groupCount) return;
+    const best = this.bestCandidates(groupCount);
+    const groups = rowsWhere(groupCount, (id) => best.rows[id] >= 0);
+    const kept = compact(take(best.values, takeInts(best.rows, groups)));
+    this.candidates = [{ ids: fixedVector('int', groups, null), values: kept }];
+    this.candidateCount = groups.length;
+  }
+
+  private addNumbers(ids: Int32Array, input: NumberVector, groupCount: number): void {
+    this.numberKind = input.kind;
+    this.numbers = withRoom(this.numbers, groupCount);
+    this.seen = withRoom(this.seen, groupCount);
+    const { numbers, seen, sign } = this;
+    const [values, { valid }] = [asDoubles(input), input];
+    for (let row = 0; row < ids.length; row++) {
+      if (valid !== null && valid[row] === 0) continue;
+      const [id, value] = [ids[row], sign * values[row]];
+      numbers[id] = seen[id] === 0 ? value : Math.max(numbers[id], value);
+      seen[id] = 1;
+    }
+  }
+
+  /** For each group, the row of `values` that wins, or -1. */
+  private bestCandidates(groupCount: number): { rows: Int32Array; values: Vector } {
+    const ids = (
+      concat(
+        this.candidates.map((part) => part.ids),
+        INT,
+      ) as IntVector
+    ).values;
+    const values = concat(
+      this.candidates.map((part) => part.values),
+      this.type,
+    );
+    const keys = encodeSortKey(values, this.type);
+    const rows = new Int32Array(groupCount).fill(-1);
+    for (let row = 0; row < ids.length; row++) {
+      if (values.valid?.[row] === 0) continue;
+      const best = rows[ids[row]];
+      if (best < 0 || this.sign * compareKeys(keys, row, keys, best) > 0) rows[ids[row]] = row;
+    }
+    return { rows, values };
+  }
+
+  finish(groupCount: number): Vector {
+    if (this.numberKind) {
+      const [values, numbers] = [new FIXED_ARRAYS[this.numberKind](groupCount), withRoom(this.numbers, groupCount)];
+      for (let id = 0; id < groupCount; id++) values[id] = this.sign * numbers[id];
+      const seen = withRoom(this.seen, groupCount).subarray(0, groupCount);
+      const extremes = fixedVector(this.numberKind, values, validityOf(seen));
+      if (this.candidates.length === 0) return extremes;
+      this.candidates.push({ ids: fixedVector('int', rowRange(0, groupCount), null), values: extremes });
+    }
+    const { rows, values } = this.bestCandidates(groupCount);
+    return takeOrNull(values, rows, this.type);
+  }
+}

@@ -1,0 +1,62 @@
+import { BYTES, type CollectionType, type DataType, typesOf } from '../../schema/types.ts';
+import { packList } from '../../vector/compact.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import { take, withNulls } from '../../vector/take.ts';
+import { type ListVector, packedListVector, type Vector } from '../../vector/vector.ts';
+import { loadAggregator } from '../aggregates/aggregator.ts';
+import { compileExpressions } from '../expressions/compile.ts';
+import { conform } from '../expressions/conform.ts';
+import { column, type Expr, type ExprOf } from '../plan/expr.ts';
+import { type BagRows, type BagStep, compileBagStep, typesAfter } from './steps.ts';
+
+type Kernel = (args: Vector[]) => Vector;
+
+/** Works on all the collections of a batch at once, so a million small bags cost no more than one large one. */
+export function bagKernel(expr: ExprOf<'nested' | 'reduce'>, context: TaskContext): Promise<Kernel> {
+  return expr.op === 'nested' ? nestedKernel(expr, context) : reduceKernel(expr, context);
+}
+
+function bagRows(bags: Vector, type: DataType, captures: Vector[]): BagRows {
+  const { items, ends } = packList(conform(bags, type) as ListVector);
+  const owners = new Int32Array(items.length);
+  for (let row = 0, item = 0; row < ends.length; row++) while (item < ends[row]) owners[item++] = row;
+  return { batch: { length: items.length, columns: [items, ...captures.map((outer) => take(outer, owners))] }, owners };
+}
+
+async function nestedKernel(expr: ExprOf<'nested'>, context: TaskContext): Promise<Kernel> {
+  const [bagType, ...captureTypes] = typesOf(expr.args);
+  let types = [(bagType as CollectionType).element, ...captureTypes];
+  const steps: BagStep[] = [];
+  for (const step of expr.steps) {
+    steps.push(await compileBagStep(step, types, context));
+    types = typesAfter(step, types);
+  }
+  return ([bags, ...captures]) => {
+    const { batch, owners } = steps.reduce((rows, step) => step(rows), bagRows(bags, bagType, captures));
+    const offsets = new Int32Array(bags.length + 1);
+    for (let row = 0, item = 0; row < bags.length; row++) {
+      while (item < owners.length && owners[item] === row) item++;
+      offsets[row + 1] = item;
+    }
+    return packedListVector(batch.columns[0], offsets, bags.valid);
+  };
+}
+
+async function reduceKernel({ aggregate, args: [bag] }: ExprOf<'reduce'>, context: TaskContext): Promise<Kernel> {
+  const { element } = bag.type as CollectionType;
+  const type = element.fields?.[0]?.type ?? BYTES;
+  const firstField: Expr = { op: 'field', index: 0, type, args: [column(0, element)] };
+  const evaluate = await compileExpressions(aggregate === 'countAll' ? [] : [firstField], context);
+  const aggregator = await loadAggregator(aggregate, type);
+  return ([bags]) => {
+    const { batch, owners } = bagRows(bags, bag.type, []);
+    const [values] = evaluate(batch);
+    const states = aggregator.states.map((state) => {
+      const accumulator = state.start();
+      accumulator.add(owners, values && (aggregate === 'count' ? values : conform(values, type)), bags.length);
+      return accumulator.finish(bags.length);
+    });
+    const result = aggregator.result(states);
+    return bags.valid ? withNulls(result, bags.valid) : result;
+  };
+}

@@ -1,0 +1,85 @@
+import { type DataType, INT, typesOf } from '../../schema/types.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import { takeBatch, takeInts } from '../../vector/take.ts';
+import { type Batch, type FixedVector, fixedVector } from '../../vector/vector.ts';
+import { compileExpressions, compileFilter } from '../expressions/compile.ts';
+import { rowsWhere } from '../keys/buckets.ts';
+import { KeyTable } from '../keys/key-table.ts';
+import { sortRows } from '../keys/radix-sort.ts';
+import { encodeSortKeys } from '../keys/sort-keys.ts';
+import { unnest, unnestedTypes } from '../operators/unnest.ts';
+import type { NestedStep } from '../plan/expr.ts';
+
+/** The rows of many collections in one batch. `owners` gives each row's collection, and never decreases. */
+export interface BagRows {
+  batch: Batch;
+  owners: Int32Array;
+}
+
+export type BagStep = (rows: BagRows) => BagRows;
+
+const keep = ({ batch, owners }: BagRows, rows: Int32Array | null): BagRows =>
+  rows ? { batch: takeBatch(batch, rows), owners: takeInts(owners, rows) } : { batch, owners };
+
+export function typesAfter(step: NestedStep, types: DataType[]): DataType[] {
+  if (step.kind === 'project') return typesOf(step.expressions);
+  return step.kind === 'unnest' ? unnestedTypes(types, step.column) : types;
+}
+
+export async function compileBagStep(step: NestedStep, types: DataType[], context: TaskContext): Promise<BagStep> {
+  switch (step.kind) {
+    case 'filter': {
+      const select = await compileFilter(step.condition, context);
+      return (rows) => keep(rows, select(rows.batch));
+    }
+    case 'project': {
+      const evaluate = await compileExpressions(step.expressions, context);
+      return ({ batch, owners }) => ({ batch: { length: batch.length, columns: evaluate(batch) }, owners });
+    }
+    case 'unnest':
+      return ({ batch, owners }) => {
+        const [unnested] = unnest(batch, step.column, types[step.column], Number.POSITIVE_INFINITY);
+        return { batch: unnested.batch, owners: takeInts(owners, unnested.parents) };
+      };
+    case 'sort': {
+      const expressions = step.keys.map((key) => key.expr);
+      const evaluate = await compileExpressions(expressions, context);
+      const [keyTypes, descending] = [
+        [INT, ...typesOf(expressions)],
+        [false, ...step.keys.map((key) => key.descending)],
+      ];
+      return (rows) => {
+        const keys = [fixedVector('int', rows.owners, null), ...evaluate(rows.batch)];
+        return keep(rows, sortRows(encodeSortKeys(keys, keyTypes, descending)));
+      };
+    }
+    case 'distinct':
+      return (rows) => keep(rows, firstOfEachValue(rows, types[0]));
+    case 'limit': {
+      const evaluate = await compileExpressions([step.count], context);
+      return (rows) => keep(rows, firstOfEachOwner(rows.owners, evaluate(rows.batch)[0] as FixedVector));
+    }
+  }
+}
+
+function firstOfEachValue({ batch, owners }: BagRows, type: DataType): Int32Array {
+  const [element] = batch.columns;
+  const byField = element.kind === 'record' && element.valid === null && type.kind === 'record' && type.fields;
+  const table = new KeyTable([INT, ...(byField ? typesOf(byField) : [type])]);
+  const columns = [fixedVector('int', owners, null), ...(byField ? element.fields : [element])];
+  const ids = table.idsOf({ length: batch.length, columns }, true);
+  const seen = new Uint8Array(table.size);
+  return rowsWhere(ids.length, (row) => {
+    const isFirst = seen[ids[row]] === 0;
+    seen[ids[row]] = 1;
+    return isFirst;
+  });
+}
+
+function firstOfEachOwner(owners: Int32Array, counts: FixedVector): Int32Array {
+  let first = 0;
+  return rowsWhere(owners.length, (row) => {
+    if (owners[row] !== owners[first]) first = row;
+    return counts.valid?.[row] !== 0 && row - first < counts.values[row];
+  });
+}

@@ -1,0 +1,23 @@
+/** The rows of bucket b are `rows[offsets[b] .. offsets[b + 1])`, in their original order. */
+export interface Buckets {
+  rows: Int32Array;
+  offsets: Int32Array;
+}
+
+/** Sorts rows by a small number each. Rows whose number is negative are left out. */
+export function bucketRows(ids: Int32Array, bucketCount: number): Buckets {
+  const offsets = new Int32Array(bucketCount + 1);
+  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) offsets[ids[row] + 1]++;
+  for (let bucket = 0; bucket < bucketCount; bucket++) offsets[bucket + 1] += offsets[bucket];
+  const [rows, cursors] = [new Int32Array(offsets[bucketCount]), offsets.slice()];
+  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) rows[cursors[ids[row]]++] = row;
+  return { rows, offsets };
+}
+
+/** The rows for which `keep` holds. */
+export function rowsWhere(length: number, keep: (row: number) => boolean): Int32Array {
+  const rows = new Int32Array(length);
+  let count = 0;
+  for (let row = 0; row < length; row++) if (keep(row)) rows[count++] = row;
+  return rows.subarray(0, count);
+}

@@ -1,0 +1,65 @@
+import { wordsOf } from '../../vector/arrays.ts';
+import type { FixedVector } from '../../vector/vector.ts';
+
+const SIGN = 1 << 31;
+
+/**
+ * Numbers as one or two signed 32-bit words a row, most significant first. Equal numbers have equal
+ * words, and words order as the numbers do (as in Java, -0.0 is below 0.0 and NaN is above all),
+ * taking the second word as unsigned. A long has the same words however its vector holds it.
+ */
+export function numberWords(vector: FixedVector): Int32Array[] {
+  switch (vector.kind) {
+    case 'bool':
+      return [new Int32Array(vector.values)];
+    case 'int':
+      return [vector.values];
+    case 'long':
+      return longWords(vector.values);
+    case 'wideLong':
+      return wideLongWords(vector.values);
+    case 'float':
+      return doubleWords(new Float64Array(vector.values));
+    case 'double':
+      return doubleWords(vector.values);
+  }
+}
+
+function longWords(values: Float64Array): Int32Array[] {
+  const [high, low] = [new Int32Array(values.length), new Int32Array(values.length)];
+  for (let row = 0; row < values.length; row++) {
+    high[row] = Math.floor(values[row] * 2 ** -32);
+    low[row] = values[row];
+  }
+  return [high, low];
+}
+
+function wideLongWords(values: BigInt64Array): Int32Array[] {
+  const [bits, high, low] = [wordsOf(values), new Int32Array(values.length), new Int32Array(values.length)];
+  for (let row = 0; row < values.length; row++) {
+    high[row] = bits[2 * row + 1];
+    low[row] = bits[2 * row];
+  }
+  return [high, low];
+}
+
+function doubleWords(values: Float64Array): Int32Array[] {
+  const [bits, high, low] = [wordsOf(values), new Int32Array(values.length), new Int32Array(values.length)];
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) high[row] = ~SIGN;
+    else {
+      const flip = bits[2 * row + 1] >> 31;
+      high[row] = bits[2 * row + 1] ^ (flip & ~SIGN);
+      low[row] = bits[2 * row] ^ flip;
+    }
+  }
+  return [high, low];
+}
+
+/** `words` with zero under every null. */
+export function clearNulls(words: Int32Array, valid: Uint8Array | null): Int32Array {
+  if (!valid) return words;
+  const cleared = new Int32Array(words.length);
+  for (let row = 0; row < words.length; row++) cleared[row] = words[row] & -valid[row];
+  return cleared;
+}

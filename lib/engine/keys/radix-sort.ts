@@ -1,0 +1,118 @@
+import { compareBytes, rowRange, viewOf } from '../../vector/arrays.ts';
+import type { BytesVector } from '../../vector/vector.ts';
+
+/** Below this many rows, insertion beats clearing and summing the counts. */
+const SMALL_RUN = 48;
+
+/** The four bytes at `at` as a big-endian number, with zeros for those past `end`. */
+export function digitAt(view: DataView, at: number, end: number): number {
+  if (at + 4 <= end) return view.getInt32(at);
+  let digit = 0;
+  for (let i = 0; at + i < end; i++) digit |= view.getUint8(at + i) << (24 - 8 * i);
+  return digit;
+}
+
+export function compareKeys(a: BytesVector, aRow: number, b: BytesVector, bRow: number): number {
+  return compareBytes(a.data, a.starts[aRow], a.ends[aRow], b.data, b.starts[bRow], b.ends[bRow]);
+}
+
+/**
+ * The rows in the order of their keys' bytes; equal keys keep their order. Rows are sorted by four
+ * bytes at a time, and each run of ties by the next four.
+ */
+export function sortRows(keys: BytesVector): Int32Array {
+  const sorter = new DigitSorter(keys);
+  const runs = [0, keys.length, 0];
+  while (runs.length > 0) {
+    const [depth, end, start] = [runs.pop() as number, runs.pop() as number, runs.pop() as number];
+    sorter.sortRun(start, end, depth, runs);
+  }
+  return sorter.rows;
+}
+
+class DigitSorter {
+  readonly rows: Int32Array;
+  private readonly keys: BytesVector;
+  private readonly view: DataView;
+  private readonly digits: Int32Array;
+  private readonly spareRows: Int32Array;
+  private readonly spareDigits: Int32Array;
+  private readonly counts = new Int32Array(2048);
+
+  constructor(keys: BytesVector) {
+    this.keys = keys;
+    this.view = viewOf(keys.data);
+    this.rows = rowRange(0, keys.length);
+    this.digits = new Int32Array(keys.length);
+    this.spareRows = new Int32Array(keys.length);
+    this.spareDigits = new Int32Array(keys.length);
+  }
+
+  /** Sorts rows whose keys agree on `depth` bytes, and adds the runs that are still tied to `runs`. */
+  sortRun(start: number, end: number, depth: number, runs: number[]): void {
+    const { rows, digits, view } = this;
+    const { starts, ends } = this.keys;
+    let [varying, longest] = [0, 0];
+    for (let i = start; i < end; i++) {
+      const row = rows[i];
+      digits[i] = digitAt(view, starts[row] + depth, ends[row]);
+      varying |= digits[i] ^ digits[start];
+      longest = Math.max(longest, ends[row] - starts[row]);
+    }
+    if (longest <= depth) {
+      // Only trailing zero bytes can still tell these keys apart.
+      for (let i = start; i < end; i++) {
+        digits[i] = ends[rows[i]] - starts[rows[i]];
+        varying |= digits[i] ^ digits[start];
+      }
+    }
+    if (varying !== 0) {
+      if (end - start < SMALL_RUN) this.sortByInsertion(start, end);
+      else this.sortByCounting(start, end, varying);
+    }
+    if (longest <= depth) return;
+    for (let first = start, i = start + 1; i <= end; i++) {
+      if (i < end && digits[i] === digits[first]) continue;
+      if (i - first > 1) runs.push(first, i, depth + 4);
+      first = i;
+    }
+  }
+
+  private sortByInsertion(start: number, end: number): void {
+    const { rows, digits } = this;
+    for (let i = start + 1; i < end; i++) {
+      const [row, digit] = [rows[i], digits[i]];
+      let at = i;
+      for (; at > start && digits[at - 1] >>> 0 > digit >>> 0; at--) {
+        rows[at] = rows[at - 1];
+        digits[at] = digits[at - 1];
+      }
+      rows[at] = row;
+      digits[at] = digit;
+    }
+  }
+
+  /** Least significant bits first, over only the bits in which the digits differ. */
+  private sortByCounting(start: number, end: number, varying: number): void {
+    const { rows, digits, spareRows, spareDigits, counts } = this;
+    const bits = end - start < 2048 ? 8 : 11;
+    const mask = (1 << bits) - 1;
+    for (let shift = 31 - Math.clz32(varying & -varying); shift < 32; shift += bits) {
+      if (((varying >>> shift) & mask) === 0) continue;
+      counts.fill(0, 0, mask + 1);
+      for (let i = start; i < end; i++) counts[(digits[i] >>> shift) & mask]++;
+      for (let bucket = 0, at = start; bucket <= mask; bucket++) {
+        const count = counts[bucket];
+        counts[bucket] = at;
+        at += count;
+      }
+      for (let i = start; i < end; i++) {
+        const at = counts[(digits[i] >>> shift) & mask]++;
+        spareRows[at] = rows[i];
+        spareDigits[at] = digits[i];
+      }
+      rows.set(spareRows.subarray(start, end), start);
+      digits.set(spareDigits.subarray(start, end), start);
+    }
+  }
+}
