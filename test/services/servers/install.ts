@@ -1,0 +1,62 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+const CACHE =
+  process.env.ZEBRA_SERVICES_CACHE ??
+  join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'zebra-tables', 'services');
+
+const CONDA_FORGE = ['--channel', 'conda-forge', '--override-channels'];
+
+const JERSEY_PACKAGES = ['jersey1-server', 'jersey1-servlet', 'jersey1-json', 'jsr311-api', 'asm'];
+const JERSEY_JARS = ['jersey1-core', ...JERSEY_PACKAGES].map((name) => `/usr/share/java/${name}.jar`);
+
+function isInstalled(program: string): boolean {
+  return spawnSync(program, ['--version'], { stdio: 'ignore' }).error === undefined;
+}
+
+function installFromDebian(packages: string[]): void {
+  if (!isInstalled('apt-get'))
+    throw new Error(`install the equivalent of these Debian packages: ${packages.join(' ')}`);
+  const [program, ...prefix] = process.getuid?.() === 0 ? ['apt-get'] : ['sudo', 'apt-get'];
+  for (const args of [['update'], ['install', '--yes', '--no-install-recommends', ...packages]]) {
+    execFileSync(program, [...prefix, '-qq', ...args], { stdio: ['ignore', 2, 2] });
+  }
+}
+
+/** Only the jars are wanted, so the package is installed by its address, which leaves its Python dependencies out. */
+function installPyspark(version: string): string {
+  const prefix = join(CACHE, `pyspark-${version}`);
+  const finished = join(prefix, '.installed');
+  if (!existsSync(finished)) {
+    if (!isInstalled('micromamba')) throw new Error('the service tests need micromamba, to install Spark and Hadoop');
+    rmSync(prefix, { recursive: true, force: true });
+    mkdirSync(CACHE, { recursive: true });
+    const found = execFileSync('micromamba', ['search', ...CONDA_FORGE, '--json', `pyspark=${version}`]);
+    writeFileSync(`${prefix}.txt`, `@EXPLICIT\n${JSON.parse(found.toString()).result.pkgs[0].url}\n`);
+    const create = ['create', '--yes', '--quiet', ...CONDA_FORGE, '--prefix', prefix, '--file', `${prefix}.txt`];
+    execFileSync('micromamba', create, { stdio: ['ignore', 2, 2] });
+    writeFileSync(finished, '');
+  }
+  return join(prefix, 'pyspark');
+}
+
+function installJava(): void {
+  if (!isInstalled('java')) installFromDebian(['default-jre-headless']);
+}
+
+/** The home of Spark 4, whose jars also hold a Hive Metastore. */
+export function installSpark(): string {
+  installJava();
+  return process.env.SPARK_HOME ?? installPyspark('4.1.2');
+}
+
+/** The class path of HDFS's servers. Only old releases of Spark carry them, and WebHDFS needs Jersey 1. */
+export function installHdfs(): string[] {
+  installJava();
+  if (!JERSEY_JARS.every((jar) => existsSync(jar))) installFromDebian(JERSEY_PACKAGES.map((name) => `lib${name}-java`));
+  const jars = join(installPyspark('2.4.6'), 'jars');
+  const wanted = readdirSync(jars).filter((name) => !/^(jersey|javax\.ws\.rs|hk2|spark-|hive-|scala)/.test(name));
+  return [...wanted.map((name) => join(jars, name)), ...JERSEY_JARS];
+}
