@@ -1,0 +1,39 @@
+import { type CollectionType, collectionOf, type DataType, type Field, OPEN_RECORD } from '../schema/types.ts';
+import { publicName } from './check/names.ts';
+
+/** A bag of which not even the tuples are declared, such as `{}`. It differs from `{()}` only in how it is shown. */
+export const SHAPELESS_BAG: CollectionType = collectionOf(OPEN_RECORD);
+
+const PIG_NAMES: Partial<Record<DataType['kind'], string>> = {
+  bool: 'boolean',
+  string: 'chararray',
+  bytes: 'bytearray',
+  record: 'tuple',
+  collection: 'bag',
+};
+
+/** What Pig calls a type, without its members. */
+export const typeName = ({ kind }: DataType): string => PIG_NAMES[kind] ?? kind;
+
+/** A type's name with its article, for messages. */
+export const aType = (type: DataType): string => `${type.kind === 'int' ? 'an' : 'a'} ${typeName(type)}`;
+
+/** A type as DESCRIBE shows it. */
+export function describeType(type: DataType): string {
+  switch (type.kind) {
+    case 'record':
+      return `(${describeFields(type.fields ?? [])})`;
+    case 'collection':
+      return type === SHAPELESS_BAG
+        ? '{}'
+        : `{${describeFields([{ name: type.elementName ?? '', type: type.element }])}}`;
+    case 'map':
+      return `map[${type.value.kind === 'bytes' ? '' : describeType(type.value)}]`;
+    default:
+      return typeName(type);
+  }
+}
+
+export function describeFields(fields: readonly Field[]): string {
+  return fields.map(({ name, type }) => (name ? `${publicName(name)}: ` : '') + describeType(type)).join(',');
+}

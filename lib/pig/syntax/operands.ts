@@ -1,0 +1,205 @@
+import { type Expr, literal } from '../../engine/plan/expr.ts';
+import { BOOL, BYTES, STRING } from '../../schema/types.ts';
+import { checkLimit } from '../limits.ts';
+import type { Name, Reference, Term } from './ast.ts';
+import type { Cursor } from './cursor.ts';
+import { equality, parseBracketedArgument, parseCondition, parseExpression } from './expressions.ts';
+import { RESERVED } from './keywords.ts';
+import type { Token } from './lexer.ts';
+import { parseNumber, parseString } from './literals.ts';
+import { isTypeWord, parseType } from './types.ts';
+
+/** Words that may name a field, but after an operand go on with the expression. */
+const CONTINUING_WORDS = ['IN', 'WHEN', 'THEN', 'ELSE', 'END'];
+
+/** Reserved words that start an operand. */
+const OPERAND_WORDS = ['GROUP', 'NULL', 'TRUE', 'FALSE', 'CASE'];
+
+export const atReference = (cursor: Cursor): boolean =>
+  cursor.token.kind === 'position' || cursor.token.key === 'GROUP' || cursor.atName();
+
+export function parseReference(cursor: Cursor): Reference {
+  const { token } = cursor;
+  if (token.key !== 'GROUP' && token.kind !== 'position') {
+    const { span } = cursor.name('a field name');
+    return { kind: 'name', name: cursor.masked(token, 'field'), span };
+  }
+  return parseMember(cursor);
+}
+
+/** After a dot even a reserved word names a field. */
+function parseMember(cursor: Cursor): Reference {
+  const { token } = cursor;
+  const span = cursor.spanOf(token);
+  if (token.kind === 'position') return { kind: 'position', index: Number(cursor.take().text.slice(1)), span };
+  const { text } = cursor.word('a field name');
+  return { kind: 'name', name: token.key === 'GROUP' ? 'group' : text, span };
+}
+
+export function parseOperand(cursor: Cursor): Term {
+  return cursor.nested(() => {
+    const first = cursor.token;
+    if (cursor.accept('-')) return parseNegative(cursor, first);
+    if (!atCast(cursor)) return parseProjections(cursor, parsePrimary(cursor), first);
+    cursor.take();
+    const type = parseType(cursor, 'cast');
+    cursor.expect(')');
+    return { kind: 'cast', type, operand: parseOperand(cursor), span: cursor.spanFrom(first) };
+  });
+}
+
+function parseNegative(cursor: Cursor, minus: Token): Term {
+  const isWhole = cursor.token.kind === 'number' && /^\d+L?$/i.test(cursor.token.text);
+  if (isWhole) return { kind: 'constant', value: parseNumber(cursor, '-'), span: cursor.spanFrom(minus) };
+  return { kind: 'negate', operand: parseOperand(cursor), span: cursor.spanFrom(minus) };
+}
+
+function startsOperand({ kind, key }: Token): boolean {
+  if (kind === 'word') return RESERVED.has(key) ? OPERAND_WORDS.includes(key) : !CONTINUING_WORDS.includes(key);
+  return kind === 'symbol' ? ['(', '{', '['].includes(key) : kind !== 'end' && kind !== 'stray';
+}
+
+function atCast(cursor: Cursor): boolean {
+  if (cursor.token.key !== '(') return false;
+  const second = cursor.after();
+  if (isTypeWord(second)) return true;
+  const third = cursor.after(second);
+  const closes = (token: Token): boolean => token.key === ')' && startsOperand(cursor.after(token));
+  if (second.key === '[') return isTypeWord(third) || (third.key === ']' && closes(cursor.after(third)));
+  // A name in parentheses just before an operand can only be meant as a type.
+  return (
+    second.kind === 'word' &&
+    closes(third) &&
+    !/[\r\n]/.test(cursor.script.text.slice(third.end, cursor.after(third).start))
+  );
+}
+
+export function parseProjections(cursor: Cursor, start: Term, first: Token): Term {
+  for (let [of, length] = [start, 0]; ; length++) {
+    checkLimit('nesting', length, of.span);
+    if (cursor.accept('.')) {
+      const members =
+        cursor.at('(') && cursor.after().key !== ')' ? cursor.bracketed('(', ')', parseMember) : [parseMember(cursor)];
+      of = { kind: 'member', of, members, span: cursor.spanFrom(first) };
+    } else if (cursor.accept('#')) {
+      const key = cursor.accept('NULL') ? null : parseString(cursor, 'a constant key').text;
+      of = { kind: 'lookup', of, key, span: cursor.spanFrom(first) };
+    } else return of;
+  }
+}
+
+function parseConstant(cursor: Cursor): Expr | undefined {
+  if (cursor.token.kind === 'number') return parseNumber(cursor);
+  if (cursor.token.kind === 'string') return literal(parseString(cursor, 'text').text, STRING);
+  if (cursor.accept('NULL')) return literal(null, BYTES);
+  if (cursor.accept('TRUE')) return literal(true, BOOL);
+  return cursor.accept('FALSE') ? literal(false, BOOL) : undefined;
+}
+
+function parsePrimary(cursor: Cursor): Term {
+  const first = cursor.token;
+  const value = parseConstant(cursor);
+  if (value) return { kind: 'constant', value, span: cursor.spanOf(first) };
+  if (cursor.at('(')) return parseParentheses(cursor);
+  if (cursor.at('{'))
+    return { kind: 'bag', items: cursor.bracketed('{', '}', parseBracketedArgument), span: cursor.spanFrom(first) };
+  if (cursor.at('[')) return parseMap(cursor);
+  if (cursor.accept('CASE')) return parseCase(cursor, first);
+  refuseMisplaced(cursor);
+  if (!atCall(cursor)) return atReference(cursor) ? parseReference(cursor) : cursor.unexpected('an expression');
+  const callee = parseFunctionName(cursor);
+  return {
+    kind: 'call',
+    callee,
+    args: cursor.bracketed('(', ')', parseBracketedArgument),
+    span: cursor.spanFrom(first),
+  };
+}
+
+function refuseMisplaced(cursor: Cursor): void {
+  const { key } = cursor.token;
+  if (key === 'FLATTEN')
+    cursor.fail({
+      message: 'FLATTEN must be a whole item of GENERATE',
+      help: 'flatten in one statement, and use the fields in the next',
+    });
+  if (key === 'INVOKE')
+    cursor.fail({
+      message: 'INVOKE calls Java, which is not available here',
+      help: 'use InvokeForString and its relatives, or a JavaScript or Python function',
+    });
+  if (key === 'DISTINCT' && cursor.after().key !== '(') {
+    cursor.unexpected(
+      'an expression',
+      'name it in a block first: FOREACH g { u = DISTINCT rows.field; GENERATE COUNT(u); }',
+    );
+  }
+}
+
+/** Whether a dotted name and an opening parenthesis come next. */
+function atCall(cursor: Cursor): boolean {
+  for (let word = cursor.token; word.kind === 'word'; ) {
+    const next = cursor.after(word);
+    if (next.key !== '.' && next.key !== '$') return next.key === '(';
+    word = cursor.after(next);
+  }
+  return false;
+}
+
+export function parseFunctionName(cursor: Cursor): Name {
+  const first = cursor.token;
+  let { text } = cursor.word('a function name');
+  while (cursor.at('.') || cursor.at('$')) text += cursor.take().text + cursor.word('a function name').text;
+  return { text, span: cursor.spanFrom(first) };
+}
+
+export function isConstant(term: Term): boolean {
+  if (term.kind === 'tuple' || term.kind === 'bag' || term.kind === 'map') return term.items.every(isConstant);
+  return term.kind === 'constant' || term.kind === 'entries';
+}
+
+function parseParentheses(cursor: Cursor): Term {
+  const first = cursor.take();
+  const inner = cursor.token;
+  const items = cursor.at(')') ? [] : cursor.list(parseBracketedArgument);
+  if (items.length === 1 && cursor.accept('?')) {
+    const gives = parseExpression(cursor);
+    cursor.expect(':');
+    const otherwise = parseExpression(cursor);
+    cursor.expect(')');
+    return { kind: 'choice', branches: [{ when: items[0], gives }], otherwise, span: cursor.spanFrom(first) };
+  }
+  cursor.expect(')');
+  // As in Pig, a lone constant in parentheses is a tuple, unless it has a minus sign.
+  const isTuple = items.length !== 1 || items[0].kind === 'range' || (isConstant(items[0]) && inner.key !== '-');
+  return isTuple ? { kind: 'tuple', items, span: cursor.spanFrom(first) } : items[0];
+}
+
+function parseMap(cursor: Cursor): Term {
+  const first = cursor.token;
+  const second = cursor.after();
+  if (second.key !== ']' && (second.kind !== 'string' || cursor.after(second).key !== '#')) {
+    return { kind: 'map', items: cursor.bracketed('[', ']', parseBracketedArgument), span: cursor.spanFrom(first) };
+  }
+  const keys: string[] = [];
+  const items = cursor.bracketed('[', ']', () => {
+    keys.push(parseString(cursor, 'a key').text);
+    cursor.expect('#');
+    return parseExpression(cursor);
+  });
+  return { kind: 'entries', keys, items, span: cursor.spanFrom(first) };
+}
+
+function parseCase(cursor: Cursor, first: Token): Term {
+  const subject = cursor.at('WHEN') ? undefined : parseExpression(cursor);
+  const branches: { when: Term; gives: Term }[] = [];
+  do {
+    cursor.expect('WHEN');
+    const when = subject ? equality(subject, parseExpression(cursor)) : parseCondition(cursor);
+    cursor.expect('THEN');
+    branches.push({ when, gives: parseExpression(cursor) });
+  } while (cursor.at('WHEN'));
+  const otherwise = cursor.accept('ELSE') ? parseExpression(cursor) : undefined;
+  cursor.expect('END');
+  return { kind: 'choice', branches, otherwise, span: cursor.spanFrom(first) };
+}
