@@ -1,0 +1,92 @@
+import {
+  BIGDECIMAL,
+  BOOL,
+  BYTES,
+  collectionOf,
+  DATETIME,
+  type DataType,
+  DOUBLE,
+  FLOAT,
+  INT,
+  LONG,
+  mapOf,
+  recordOf,
+  type Schema,
+  STRING,
+} from '../schema/types.ts';
+
+/** A catalog column's type. It says more than a `DataType`, and files must follow it for Hive and Spark to read them. */
+export type HiveType =
+  | { kind: PlainHiveKind }
+  | { kind: 'char' | 'varchar'; length: number }
+  | { kind: 'decimal'; precision: number; scale: number }
+  | { kind: 'array'; element: HiveType }
+  | { kind: 'map'; key: HiveType; value: HiveType }
+  | { kind: 'struct'; fields: HiveField[] };
+
+export interface HiveField {
+  name: string;
+  type: HiveType;
+}
+
+export const PLAIN_HIVE_TYPES = {
+  boolean: BOOL,
+  tinyint: INT,
+  smallint: INT,
+  int: INT,
+  bigint: LONG,
+  float: FLOAT,
+  double: DOUBLE,
+  string: STRING,
+  binary: BYTES,
+  /** Midnight in UTC. */
+  date: DATETIME,
+  /** In UTC, to the millisecond. */
+  timestamp: DATETIME,
+};
+
+export type PlainHiveKind = keyof typeof PLAIN_HIVE_TYPES;
+
+/** HCatalog's mapping: map keys become text, and an array's element is wrapped in a record unless it is a struct. */
+export function dataTypeOf(type: HiveType): DataType {
+  switch (type.kind) {
+    case 'char':
+    case 'varchar':
+      return STRING;
+    case 'decimal':
+      return BIGDECIMAL;
+    case 'map':
+      return mapOf(dataTypeOf(type.value));
+    case 'struct':
+      return recordOf(schemaOf(type.fields));
+    case 'array': {
+      const { element } = type;
+      const fields = element.kind === 'struct' ? element.fields : [{ name: 'innerfield', type: element }];
+      return collectionOf(recordOf(schemaOf(fields)), 'innertuple');
+    }
+    default:
+      return PLAIN_HIVE_TYPES[type.kind];
+  }
+}
+
+export function schemaOf(fields: readonly HiveField[]): Schema {
+  return fields.map(({ name, type }) => ({ name, type: dataTypeOf(type) }));
+}
+
+export function printHiveType(type: HiveType): string {
+  switch (type.kind) {
+    case 'char':
+    case 'varchar':
+      return `${type.kind}(${type.length})`;
+    case 'decimal':
+      return `decimal(${type.precision},${type.scale})`;
+    case 'array':
+      return `array<${printHiveType(type.element)}>`;
+    case 'map':
+      return `map<${printHiveType(type.key)},${printHiveType(type.value)}>`;
+    case 'struct':
+      return `struct<${type.fields.map((field) => `${field.name}:${printHiveType(field.type)}`).join(',')}>`;
+    default:
+      return type.kind;
+  }
+}
