@@ -110,8 +110,7 @@ class SchemaParser {
     }
     if (name === 'record') return this.record(depth + 1);
     if (name === 'map') return this.map(depth + 1);
-    // Apache Zebra prints the word twice for a map's values.
-    if (name === 'collection' || name === 'collectioncollection') return this.collection(depth + 1);
+    if (name === 'collection') return this.collection(depth + 1);
     throw unknownType(word);
   }
 
@@ -135,13 +134,16 @@ class SchemaParser {
 
   private collection(depth: number): DataType {
     this.scanner.expect('(', 'the element, as in "collection(record(a:int))"');
-    const type = this.scanner.takeKeyword('record') ? collectionOf(this.record(depth)) : this.namedElement(depth);
+    const type = this.element(depth);
     this.scanner.expect(')');
     return type;
   }
 
-  /** One named record is the element. Anything else is the element's fields, as release 0.6 wrote them. */
-  private namedElement(depth: number): DataType {
+  private element(depth: number): DataType {
+    if (this.scanner.takeKeyword('record')) return collectionOf(this.record(depth));
+    // Apache Zebra prints a collection in a map as "collection(collection(...))".
+    if (this.scanner.peekWord()?.text.toLowerCase() === 'collection') return this.type(depth);
+    // One named record is the element. Anything else is the element's fields, as release 0.6 wrote them.
     const fields = this.fields(depth);
     const [{ name, type }] = fields;
     return fields.length === 1 && type.kind === 'record' ? collectionOf(type, name) : collectionOf(recordOf(fields));

@@ -63,7 +63,7 @@ t.test('a name with a dot is just a name', async (t) => {
 });
 
 t.test('stored schemas of other releases are read', async (t) => {
-  const text = 'datetime:long,m:map(collectioncollection(record(x:int)))';
+  const text = 'datetime:long,m:map(collection(collection(record(x:int))))';
   t.equal(printSchema(parseSchema(text, { stored: true })), 'datetime:long,m:map(collection(record(x:int)))');
 });
 
