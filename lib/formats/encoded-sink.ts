@@ -22,7 +22,7 @@ type Place = Exclude<Destination, { kind: 'stream' }>;
 export const partName = (index: number, extension: string): string =>
   `part-m-${String(index).padStart(5, '0')}${extension}`;
 
-async function beginStream<Job, Piece>(
+export async function beginStream<Job, Piece>(
   write: WriteBytes,
   { format, encoder, job }: Encoding<Job, Piece>,
 ): Promise<Write> {

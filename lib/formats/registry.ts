@@ -14,7 +14,10 @@ interface FormatEntry {
 const FORMATS: Record<string, FormatEntry> = {};
 
 /** Readers and encoders that only Pig's loaders and storers, or the catalog, ask for. */
-const OTHER_TASKS: Record<string, () => Promise<FormatTasks>> = {};
+const OTHER_TASKS: Record<string, () => Promise<FormatTasks>> = {
+  'pig-fields': () => import('./pig-storage/read.ts'),
+  'pig-text': () => import('./pig-storage/write.ts'),
+};
 
 export const formatNames = (): string[] => Object.keys(FORMATS);
 

@@ -17,6 +17,7 @@ const STORAGE: Record<string, StorageEntry> = {
     loader: async () => (await import('./pig-storage.ts')).load,
     storer: async () => (await import('./pig-storage.ts')).store,
   },
+  TextLoader: { packages: BUILTIN, loader: async () => (await import('./text-loader.ts')).load },
   TableLoader: { packages: ZEBRA, loader: async () => (await import('./table.ts')).load },
   TableStorer: { packages: ZEBRA, storer: async () => (await import('./table.ts')).store },
 };

@@ -14,6 +14,8 @@ interface StorageRequest {
 }
 
 export interface LoadRequest extends StorageRequest {
+  /** The folder that relative paths start from. The default is the process's. */
+  cwd?: string;
   /** The AS clause, if there is one. */
   schema: Schema | null;
   /** Reads a schema in Pig's syntax, for loaders that take one as an argument. */
@@ -35,4 +37,4 @@ export interface StoreRequest extends StorageRequest {
 }
 
 /** Checks the arguments, the schema and that the output is free. Nothing is written before the sink's `begin`. */
-export type Storer = (request: StoreRequest) => Promise<Sink>;
+export type Storer = (request: StoreRequest) => Promise<Sink & { warnings?: Diagnostic[] }>;

@@ -1,0 +1,22 @@
+import type { Sample } from '../diagnostics/tally.ts';
+import type { FileSystem } from '../fs/file-system.ts';
+import { asBuffer, CR, LF } from './text/bytes.ts';
+import { contentOf, type TextFile, textFileOf } from './text/text-file.ts';
+
+/** The line, from 1, that holds an offset. Lines are counted only when one is reported, never while reading. */
+export async function lineAt(fs: FileSystem, file: TextFile, offset: number): Promise<number> {
+  let [line, left, previous] = [1, offset, 0];
+  for await (const piece of contentOf(fs, file)) {
+    const bytes = asBuffer(piece.subarray(0, left));
+    for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) line++;
+    for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1))
+      if ((bytes[at - 1] ?? previous) !== CR) line++;
+    previous = bytes[bytes.length - 1] ?? previous;
+    left -= bytes.length;
+    if (left === 0) break;
+  }
+  return line;
+}
+
+export const lineOfSample = (fs: FileSystem, { path, offset }: NonNullable<Sample['place']>): Promise<number> =>
+  lineAt(fs, textFileOf({ path, size: offset }), offset);

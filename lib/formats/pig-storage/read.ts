@@ -1,0 +1,55 @@
+import { BYTES } from '../../schema/types.ts';
+import { fromValues } from '../../vector/build.ts';
+import { concat } from '../../vector/concat.ts';
+import type { Reader } from '../../vector/source.ts';
+import { take } from '../../vector/take.ts';
+import { type BytesVector, type ListVector, packedListVector, type Vector } from '../../vector/vector.ts';
+import { readChunks, type TextRange } from '../text/chunks.ts';
+import { allFields, allRows, fieldText, lazyBatches } from '../text/fields.ts';
+import type { TextFile } from '../text/text-file.ts';
+import type { TextScan } from '../text/text-source.ts';
+import { NO_DELIMITER, Tokens } from '../text/tokenise.ts';
+import { castField } from './cast.ts';
+
+export interface PigTextSettings {
+  /** Absent to give whole lines, as TextLoader does. */
+  delimiter?: number;
+}
+
+/** A file whose rows get `tag` as an extra first field. */
+export type TaggedFile = TextFile & { tag?: string };
+
+const repeated = (text: string, length: number): BytesVector =>
+  take(fromValues([text], BYTES) as BytesVector, new Int32Array(length));
+
+function withFirstField(tag: string, records: ListVector): ListVector {
+  const offsets = new Int32Array(records.length + 1);
+  const order = new Int32Array(records.items.length + records.length);
+  for (let row = 0, at = 0; row < records.length; row++) {
+    order[at++] = 0;
+    for (let item = records.starts[row]; item < records.ends[row]; item++) order[at++] = item + 1;
+    offsets[row + 1] = at;
+  }
+  return packedListVector(take(concat([repeated(tag, 1), records.items], BYTES), order), offsets, null);
+}
+
+export const reader: Reader<TextScan<PigTextSettings>, TextRange[]> = async function* (job, ranges, context) {
+  const { schema, settings } = job;
+  const wholeLines = settings.delimiter === undefined;
+  const tokens = new Tokens();
+  for (const range of ranges) {
+    const { tag } = range.file as TaggedFile;
+    for await (const chunk of readChunks(context.fs, range)) {
+      tokens.scan(chunk.data, settings.delimiter ?? NO_DELIMITER, false);
+      yield* lazyBatches(allRows(tokens), job.columns, (column, rows): Vector => {
+        if (!schema) {
+          const records = allFields(chunk, tokens, rows, wholeLines);
+          return tag === undefined ? records : withFirstField(tag, records);
+        }
+        if (tag !== undefined && column === 0) return castField(repeated(tag, rows.length), schema, 0, context);
+        const text = fieldText(chunk, tokens, tag === undefined ? column : column - 1, rows, wholeLines);
+        return castField(text, schema, column, context);
+      });
+    }
+  }
+};

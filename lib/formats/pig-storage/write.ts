@@ -1,0 +1,19 @@
+import { extensionOf } from '../../codecs/streams/registry.ts';
+import type { Schema } from '../../schema/types.ts';
+import type { Encoding } from '../encoded-sink.ts';
+import { printRows, type RowLayout } from '../pig-text/print.ts';
+import { type TextJob, textEncoder } from '../text/text-encoder.ts';
+
+interface PigTextJob extends TextJob {
+  schema: Schema | null;
+  layout: RowLayout;
+}
+
+export const encoder = textEncoder<PigTextJob>(({ schema, layout }, batch) => printRows(batch, schema, layout).data);
+
+export const pigTextEncoding = (job: PigTextJob): Encoding<PigTextJob, Uint8Array> => ({
+  format: 'pig-text',
+  encoder,
+  job,
+  extension: extensionOf(job.compression),
+});

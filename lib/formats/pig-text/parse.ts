@@ -1,0 +1,78 @@
+import type { Span } from '../../diagnostics/diagnostic.ts';
+import type { Tallies, Tally } from '../../diagnostics/tally.ts';
+import { type DataType, isSimple } from '../../schema/types.ts';
+import { decodeText } from '../../vector/utf8.ts';
+import type { BytesVector, Vector } from '../../vector/vector.ts';
+import { type OnMisfit, readSimple, type Spellings } from '../text/read-simple.ts';
+import { type OffsetAt, parseIsoDateTime, zoneOffsets } from './datetime.ts';
+import {
+  normaliseBigDecimal,
+  normaliseBigInteger,
+  parseJavaDouble,
+  parsePigInt,
+  parsePigLong,
+} from './java-numbers.ts';
+import { parseNested } from './parse-nested.ts';
+
+export interface CastOptions {
+  /** A cast from chararray differs from one from bytearray only in that `12L` is no long. */
+  from?: 'string';
+  /** For datetimes with no offset: an offset or an IANA name. The default is the machine's zone. */
+  zone?: string;
+}
+
+const MAX_SAMPLE_BYTES = 200;
+
+const PIG_NAMES: Partial<Record<DataType['kind'], string>> = {
+  bool: 'boolean',
+  string: 'chararray',
+  bytes: 'bytearray',
+  record: 'tuple',
+  collection: 'bag',
+};
+
+export const failedCasts = (tallies: Tallies, field: string, type: DataType, span?: Span): Tally =>
+  tallies.of('cast.failed', `field "${field}" could not be read as ${PIG_NAMES[type.kind] ?? type.kind}`, span);
+
+/** Counts each misfit, and keeps the first with its place in the file. */
+export function countIn(tally: Tally): OnMisfit {
+  return ({ data, starts, ends, origin }, row) => {
+    tally.count++;
+    tally.sample ??= {
+      text: decodeText(data, starts[row], Math.min(ends[row], starts[row] + MAX_SAMPLE_BYTES)),
+      place: origin && { path: origin.path, offset: origin.offset + starts[row] },
+    };
+  };
+}
+
+export function pigSpellings({ from, zone }: CastOptions = {}): Spellings {
+  let offsets: OffsetAt | undefined;
+  return (text, kind) => {
+    switch (kind) {
+      case 'bool':
+        return /^(true|false)$/i.test(text) ? text.length === 4 : undefined;
+      case 'int':
+        return parsePigInt(text);
+      case 'long':
+        return parsePigLong(text, from !== 'string');
+      case 'float':
+      case 'double':
+        return parseJavaDouble(text);
+      case 'datetime':
+        offsets ??= zoneOffsets(zone);
+        return parseIsoDateTime(text, offsets);
+      case 'biginteger':
+        return normaliseBigInteger(text);
+      case 'bigdecimal':
+        return normaliseBigDecimal(text);
+    }
+  };
+}
+
+/** Pig's cast of text to any type. A value that fails becomes null, and is counted in `tally`. */
+export function parseTextVector(text: BytesVector, type: DataType, tally: Tally, options?: CastOptions): Vector {
+  const [spellings, onMisfit] = [pigSpellings(options), countIn(tally)];
+  const parse = (part: BytesVector, partType: DataType): Vector =>
+    isSimple(partType) ? readSimple(part, partType, spellings, onMisfit) : parseNested(part, partType, parse, onMisfit);
+  return parse(text, type);
+}

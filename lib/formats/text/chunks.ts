@@ -1,0 +1,110 @@
+import { LimitError } from '../../diagnostics/errors.ts';
+import type { FileSystem, ReadableFile } from '../../fs/file-system.ts';
+import { asBuffer, CR, joinBytes, LF } from './bytes.ts';
+import { contentOf, isSeekable, type TextFile } from './text-file.ts';
+
+/** Whole records of one file. It has the members that a bytes vector needs to point into it. */
+export interface Chunk {
+  data: Uint8Array;
+  origin: { path: string; offset: number };
+}
+
+/** The records of a file that start from `start` up to but not including `end`. */
+export interface TextRange {
+  file: TextFile;
+  start: number;
+  end: number;
+  /** Whether both are known to be where records start. If not, each moves on to the start of a line. */
+  exact?: boolean;
+}
+
+/** How many bytes of `data`, which starts with a record, are whole records. More may follow `data`. */
+export type Cut = (data: Uint8Array, offset: number) => number;
+
+const CHUNK_BYTES = 2 * 2 ** 20;
+const PROBE_BYTES = 2 ** 14;
+const MAX_RECORD_BYTES = 256 * 2 ** 20;
+
+export const wholeFile = (file: TextFile): TextRange => ({ file, start: 0, end: file.size, exact: true });
+
+/** As in Hadoop, a line ends in LF, CR or CRLF. A final CR may be half of a CRLF, so it does not count. */
+export function cutAtLine(data: Uint8Array): number {
+  const bytes = asBuffer(data);
+  return bytes.lastIndexOf(LF) + 1 || bytes.subarray(0, -1).lastIndexOf(CR) + 1;
+}
+
+/** The first offset from `offset` on at which a line starts. */
+async function lineStart(file: ReadableFile, offset: number): Promise<number> {
+  if (offset === 0) return 0;
+  for (let at = offset - 1, size = PROBE_BYTES; at < file.size - 1; size = Math.min(size * 4, CHUNK_BYTES)) {
+    const bytes = await file.read(at, Math.min(size, file.size - at));
+    for (let i = 0; i < bytes.length - 1; i++) {
+      if (bytes[i] === LF || (bytes[i] === CR && bytes[i + 1] !== LF)) return at + i + 1;
+    }
+    at += bytes.length - 1;
+  }
+  return file.size;
+}
+
+function checkRecordSize(size: number, path: string, offset: number): void {
+  if (size < MAX_RECORD_BYTES) return;
+  throw new LimitError('limit.record-size', `${path}: the record at byte ${offset} is longer than 256 MiB`, {
+    help: 'check that the file is text with line ends, and that every quote is closed',
+  });
+}
+
+function chunkOf(bytes: Uint8Array, length: number, path: string, offset: number): Chunk {
+  const mark = offset === 0 && bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  const data = new Uint8Array(bytes.buffer, bytes.byteOffset + mark, length - mark);
+  return { data, origin: { path, offset: offset + mark } };
+}
+
+/** Cuts as if the byte-order mark were not there. */
+function cutBytes(cut: Cut, bytes: Uint8Array, path: string, offset: number): number {
+  const { data, origin } = chunkOf(bytes, bytes.length, path, offset);
+  const length = cut(data, origin.offset);
+  return length && length + origin.offset - offset;
+}
+
+/** Each read starts where the last whole record ended, so no bytes are copied. */
+async function* seekChunks(fs: FileSystem, range: TextRange, cut: Cut): AsyncGenerator<Chunk> {
+  const { path } = range.file;
+  const file = await fs.open(path);
+  try {
+    let at = range.exact ? range.start : await lineStart(file, range.start);
+    const end = range.exact ? range.end : await lineStart(file, range.end);
+    for (let size = CHUNK_BYTES; at < end; ) {
+      const bytes = await file.read(at, Math.min(size, end - at));
+      const length = at + bytes.length === end ? bytes.length : cutBytes(cut, bytes, path, at);
+      if (length > 0) yield chunkOf(bytes, length, path, at);
+      else checkRecordSize(size, path, at);
+      at += length;
+      size = length > 0 ? CHUNK_BYTES : size * 2;
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+async function* streamChunks(fs: FileSystem, file: TextFile, cut: Cut): AsyncGenerator<Chunk> {
+  let pieces: Uint8Array[] = [];
+  let [at, held, wanted] = [0, 0, CHUNK_BYTES];
+  for await (const piece of contentOf(fs, file)) {
+    pieces.push(piece);
+    held += piece.length;
+    if (held < wanted) continue;
+    const bytes = joinBytes(pieces);
+    const length = cutBytes(cut, bytes, file.path, at);
+    pieces = [bytes.subarray(length)];
+    if (length > 0) yield chunkOf(bytes, length, file.path, at);
+    else checkRecordSize(held, file.path, at);
+    at += length;
+    held -= length;
+    wanted = Math.max(CHUNK_BYTES, held * 2);
+  }
+  if (held > 0) yield chunkOf(joinBytes(pieces), held, file.path, at);
+}
+
+/** A range's content, a few megabytes at a time, without a byte-order mark. */
+export const readChunks = (fs: FileSystem, range: TextRange, cut: Cut = cutAtLine): AsyncGenerator<Chunk> =>
+  isSeekable(range.file) ? seekChunks(fs, range, cut) : streamChunks(fs, range.file, cut);

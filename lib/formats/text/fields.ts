@@ -1,0 +1,96 @@
+import { rowRange } from '../../vector/arrays.ts';
+import type { ScanBatch } from '../../vector/source.ts';
+import { takeInts } from '../../vector/take.ts';
+import {
+  BATCH_ROWS,
+  type BytesVector,
+  bytesVector,
+  type ListVector,
+  packedListVector,
+  type Vector,
+} from '../../vector/vector.ts';
+import type { Chunk } from './chunks.ts';
+import type { Tokens } from './tokenise.ts';
+
+/** A batch of a very wide schema has fewer rows, since even a missing field takes room. */
+const MAX_BATCH_FIELDS = 2 ** 22;
+
+export function textIn(chunk: Chunk, starts: Int32Array, ends: Int32Array, valid: Uint8Array | null): BytesVector {
+  const vector = bytesVector(chunk.data, starts, ends, valid);
+  vector.origin = chunk.origin;
+  return vector;
+}
+
+export const widthOf = ({ firstFields }: Tokens, row: number): number => firstFields[row + 1] - firstFields[row];
+
+/** One field of each of the rows. It is null where the row is too short, and where it is empty unless `keepEmpty`. */
+export function fieldText(
+  chunk: Chunk,
+  tokens: Tokens,
+  column: number,
+  rows: Int32Array,
+  keepEmpty = false,
+): BytesVector {
+  const { rowStarts, firstFields, fieldEnds } = tokens;
+  const starts = new Int32Array(rows.length);
+  const ends = new Int32Array(rows.length);
+  let valid: Uint8Array | null = null;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    const field = firstFields[row] + column;
+    if (field < firstFields[row + 1]) {
+      const start = column === 0 ? rowStarts[row] : fieldEnds[field - 1] + 1;
+      const end = fieldEnds[field];
+      starts[i] = start;
+      ends[i] = end;
+      if (start < end || keepEmpty) continue;
+    }
+    valid ??= new Uint8Array(rows.length).fill(1);
+    valid[i] = 0;
+  }
+  return textIn(chunk, starts, ends, valid);
+}
+
+/** All the fields of each of the rows, as open records. An empty field is null unless `keepEmpty`. */
+export function allFields(chunk: Chunk, tokens: Tokens, rows: Int32Array, keepEmpty = false): ListVector {
+  const { rowStarts, firstFields, fieldEnds } = tokens;
+  const offsets = new Int32Array(rows.length + 1);
+  for (let i = 0; i < rows.length; i++) offsets[i + 1] = offsets[i] + widthOf(tokens, rows[i]);
+  const starts = new Int32Array(offsets[rows.length]);
+  const ends = new Int32Array(starts.length);
+  let valid: Uint8Array | null = null;
+  for (let i = 0, item = 0; i < rows.length; i++) {
+    let start = rowStarts[rows[i]];
+    for (let field = firstFields[rows[i]]; item < offsets[i + 1]; field++, item++) {
+      starts[item] = start;
+      ends[item] = fieldEnds[field];
+      if (start === ends[item] && !keepEmpty) {
+        valid ??= new Uint8Array(starts.length).fill(1);
+        valid[item] = 0;
+      }
+      start = ends[item] + 1;
+    }
+  }
+  return packedListVector(textIn(chunk, starts, ends, valid), offsets, null);
+}
+
+export const allRows = (tokens: Tokens): Int32Array => rowRange(0, tokens.rowCount);
+
+/** Batches of `rows`, whose columns are parsed only when they are asked for, and only for the rows asked for. */
+export function* lazyBatches(
+  rows: Int32Array,
+  columns: number[],
+  readColumn: (column: number, rows: Int32Array) => Vector,
+): Generator<ScanBatch> {
+  const size = Math.min(BATCH_ROWS, Math.ceil(MAX_BATCH_FIELDS / columns.length));
+  for (let start = 0; start < rows.length; start += size) {
+    const batch = rows.subarray(start, start + size);
+    yield {
+      length: batch.length,
+      read(positions, chosen) {
+        const wanted = chosen ? takeInts(batch, chosen) : batch;
+        return positions.map((position) => readColumn(columns[position], wanted));
+      },
+    };
+  }
+}

@@ -1,0 +1,130 @@
+import { BYTES, type DataType } from '../../schema/types.ts';
+import { copyBytes, viewOf } from '../../vector/arrays.ts';
+import { checkExtent } from '../../vector/compact.ts';
+import { concat } from '../../vector/concat.ts';
+import { plainText, take } from '../../vector/take.ts';
+import { encodeText } from '../../vector/utf8.ts';
+import {
+  type BytesVector,
+  type DoubleVector,
+  type FloatVector,
+  type IntVector,
+  type ListVector,
+  type LongVector,
+  packedBytesVector,
+  type TextVector,
+  type VariantVector,
+  type Vector,
+} from '../../vector/vector.ts';
+import { rowWriter } from './row-writer.ts';
+import { NUMBER_ROOM } from './write-numbers.ts';
+
+/*
+ * Every text format prints a column at a time, from the leaves up, with the joins in this file. The
+ * joined rows lie end to end, so the last join's `data` is what goes into the file.
+ */
+
+/** A column that is ready to print: numbers, or text that needs no more escaping. */
+export interface Cell {
+  vector: IntVector | LongVector | FloatVector | DoubleVector | TextVector;
+  /** Whether each value that is not null goes between double quotes. */
+  quoted?: boolean;
+}
+
+/** Wider rows are joined in groups, since V8 does not optimise very long functions. */
+const MAX_CELLS = 40;
+
+function textSize({ starts, ends }: BytesVector): number {
+  let size = 0;
+  for (let row = 0; row < starts.length; row++) size += ends[row] - starts[row];
+  return size;
+}
+
+function dictionarySize(codes: Int32Array, { starts, ends }: BytesVector): number {
+  let size = 0;
+  for (let row = 0; row < codes.length; row++) size += ends[codes[row]] - starts[codes[row]];
+  return size;
+}
+
+function roomFor({ vector, quoted }: Cell, nullText: string): number {
+  const around = vector.length * ((quoted ? 2 : 0) + (vector.valid ? nullText.length * 3 : 0));
+  if (vector.kind === 'bytes') return around + textSize(vector);
+  if (vector.kind === 'dictionary') return around + dictionarySize(vector.codes, vector.entries);
+  return around + vector.length * NUMBER_ROOM[vector.kind];
+}
+
+function joinGroups(length: number, cells: Cell[], literals: string[], nullText: string): BytesVector {
+  const groups: Cell[] = [];
+  for (let start = 0; start < cells.length; start += MAX_CELLS) {
+    const group = cells.slice(start, start + MAX_CELLS);
+    groups.push({ vector: joinCells(length, group, [...literals.slice(start, start + group.length), ''], nullText) });
+  }
+  return joinCells(length, groups, [...groups.map(() => ''), literals[cells.length]], '');
+}
+
+/** For each row: `literals[0]`, the first cell, `literals[1]`, and so on to the literal after the last cell. */
+export function joinCells(length: number, cells: Cell[], literals: string[], nullText: string): BytesVector {
+  if (cells.length > MAX_CELLS) return joinGroups(length, cells, literals, nullText);
+  const writer = rowWriter(cells, literals, nullText);
+  const room = cells.reduce((sum, cell) => sum + roomFor(cell, nullText), length * writer.literalBytes + 4);
+  checkExtent(room);
+  const [data, offsets] = [new Uint8Array(room), new Int32Array(length + 1)];
+  writer.write(viewOf(data), offsets, cells);
+  return packedBytesVector(data.subarray(0, offsets[length]), offsets, null);
+}
+
+/** The literals that put `count` cells between `open` and `close`. */
+export const listLiterals = (count: number, open: string, separator: string, close: string): string[] =>
+  count === 0 ? [open + close] : [open, ...new Array<string>(count - 1).fill(separator), close];
+
+/** The text of each value on its own. Nulls stay null. */
+export function cellText(cell: Cell): BytesVector {
+  const { vector } = cell;
+  if (!cell.quoted && (vector.kind === 'bytes' || vector.kind === 'dictionary')) return plainText(vector);
+  return { ...joinCells(vector.length, [cell], ['', ''], ''), valid: vector.valid };
+}
+
+export interface ListMarks {
+  open: string;
+  /** One byte. */
+  separator: number;
+  close: string;
+  nullText: string;
+}
+
+/** Joins the items of each list. `items` stands for `list.items`, so pack a list before printing its items. */
+export function joinItems(list: ListVector, items: Cell, { open, separator, close, nullText }: ListMarks): BytesVector {
+  const text = items.vector.valid ? joinCells(items.vector.length, [items], ['', ''], nullText) : cellText(items);
+  const marks = encodeText(open + close);
+  const room = textSize(text) + text.length + list.length * marks.length;
+  checkExtent(room);
+  const [data, offsets] = [new Uint8Array(room), new Int32Array(list.length + 1)];
+  const [from, to] = [viewOf(text.data), viewOf(data)];
+  const { starts, ends } = text;
+  let at = 0;
+  for (let row = 0; row < list.length; row++) {
+    for (let i = 0; i < open.length; i++) data[at++] = marks[i];
+    for (let item = list.starts[row]; item < list.ends[row]; item++) {
+      if (item > list.starts[row]) data[at++] = separator;
+      copyBytes(from, starts[item], ends[item], to, at);
+      at += ends[item] - starts[item];
+    }
+    for (let i = open.length; i < marks.length; i++) data[at++] = marks[i];
+    offsets[row + 1] = at;
+  }
+  return packedBytesVector(data.subarray(0, at), offsets, list.valid);
+}
+
+/** Prints each value of a variant by its own type. */
+export function variantCell(variant: VariantVector, print: (vector: Vector, type: DataType) => Cell): Cell {
+  const texts = variant.members.map(({ vector, type }) => cellText(print(vector, type)));
+  let total = 0;
+  const firsts = texts.map(({ length }) => {
+    total += length;
+    return total - length;
+  });
+  const { tags, slots, valid, length } = variant;
+  if (total === 0) return { vector: packedBytesVector(new Uint8Array(), new Int32Array(length + 1), valid) };
+  const rows = slots.map((slot, row) => (valid?.[row] === 0 ? 0 : firsts[tags[row]] + slot));
+  return { vector: { ...take(concat(texts, BYTES) as BytesVector, rows), valid } };
+}

@@ -1,0 +1,30 @@
+import { type Compression, loadStreamCodec } from '../../codecs/streams/registry.ts';
+import { slicesOf } from '../../vector/slice.ts';
+import { encodeText } from '../../vector/utf8.ts';
+import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
+import type { Encoder } from '../format.ts';
+
+export interface TextJob {
+  /** Text before the first row. */
+  head?: string;
+  compression?: Compression;
+}
+
+export async function compressorOf({ compression }: TextJob): Promise<(text: Uint8Array) => Uint8Array> {
+  return compression ? (await loadStreamCodec(compression)).compressor() : (text) => text;
+}
+
+/** Each batch is compressed on its own, so in parallel; gzip and bzip2 read such members as one text. */
+export function textEncoder<Job extends TextJob>(print: (job: Job, batch: Batch) => Uint8Array): Encoder<Job> {
+  return {
+    async *encode(job, batches) {
+      const compress = await compressorOf(job);
+      for await (const batch of batches)
+        for (const rows of slicesOf(batch, BATCH_ROWS)) yield compress(print(job, rows));
+    },
+    async assemble(job, write) {
+      if (job.head || job.compression) await write((await compressorOf(job))(encodeText(job.head ?? '')));
+      return { add: write, finish() {} };
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { type Compression, compressionOfName, loadStreamCodec } from '../../codecs/streams/registry.ts';
+import { DataError, ZebraError } from '../../diagnostics/errors.ts';
+import type { Entry, FileSystem } from '../../fs/file-system.ts';
+import { encodeText } from '../../vector/utf8.ts';
+
+/** A file of text, as plain data. Offsets count in its content: uncompressed, and in UTF-8. */
+export interface TextFile {
+  path: string;
+  size: number;
+  compression?: Compression;
+  /** Absent for UTF-8. */
+  encoding?: string;
+}
+
+const READ_BYTES = 2 ** 20;
+
+/** As Hadoop sees a file: compressed if its name says so, and never in another encoding. */
+export const textFileOf = ({ path, size }: Pick<Entry, 'path' | 'size'>): TextFile => ({
+  path,
+  size,
+  compression: compressionOfName(path),
+});
+
+/** Whether the content can be read from any offset. */
+export const isSeekable = (file: TextFile): boolean => !file.compression && !file.encoding;
+
+async function* storedBytes(fs: FileSystem, path: string): AsyncGenerator<Uint8Array> {
+  const file = await fs.open(path);
+  try {
+    for (let at = 0; at < file.size; at += READ_BYTES) yield await file.read(at, Math.min(READ_BYTES, file.size - at));
+  } finally {
+    await file.close();
+  }
+}
+
+async function* uncompressedBytes(fs: FileSystem, { path, size, compression }: TextFile): AsyncGenerator<Uint8Array> {
+  if (!compression || size === 0) return yield* storedBytes(fs, path);
+  const codec = await loadStreamCodec(compression);
+  try {
+    yield* codec.decompress(storedBytes(fs, path));
+  } catch (error) {
+    if (error instanceof ZebraError) throw error;
+    throw new DataError('text.damaged', `${path} is not a whole ${compression} file: ${(error as Error).message}`, {
+      help: `if the file is not compressed, take .${compression} off its name`,
+    });
+  }
+}
+
+/** The whole content, in order, in pieces of any size. */
+export async function* contentOf(fs: FileSystem, file: TextFile): AsyncGenerator<Uint8Array> {
+  if (!file.encoding) return yield* uncompressedBytes(fs, file);
+  const decoder = new TextDecoder(file.encoding, { fatal: true });
+  const recode = (bytes?: Uint8Array): Uint8Array => {
+    try {
+      return encodeText(decoder.decode(bytes, { stream: bytes !== undefined }));
+    } catch {
+      throw new DataError('text.encoding', `${file.path} is not ${file.encoding} text`, {
+        help: 'name its encoding with --encoding',
+      });
+    }
+  };
+  for await (const bytes of uncompressedBytes(fs, file)) yield recode(bytes);
+  yield recode();
+}

@@ -1,0 +1,77 @@
+import type { FileSystem } from '../../fs/file-system.ts';
+import type { Schema } from '../../schema/types.ts';
+import { type Source, SPLIT_BYTES, type Split } from '../../vector/source.ts';
+import { type Cut, readChunks, type TextRange, wholeFile } from './chunks.ts';
+import { isSeekable, type TextFile } from './text-file.ts';
+
+/** What the reader of a text source gets. Its pieces are lists of `TextRange`. */
+export interface TextScan<Settings> {
+  schema: Schema | null;
+  /** The columns that were asked for. */
+  columns: number[];
+  settings: Settings;
+}
+
+export interface TextSourceOptions<Settings> {
+  reader: string;
+  files: TextFile[];
+  schema: Schema | null;
+  settings: Settings;
+  /** How a file is divided among tasks. The default is at any line end. */
+  divide?: (file: TextFile) => Promise<TextRange[]> | TextRange[];
+}
+
+/** About how much longer text is than its compressed form. */
+const EXPANSION = 4;
+
+const contentBytes = ({ file, start, end }: TextRange): number => (end - start) * (file.compression ? EXPANSION : 1);
+
+const isDivisible = (file: TextFile): boolean => isSeekable(file) && file.size > SPLIT_BYTES;
+
+function divideAtLines(file: TextFile): TextRange[] {
+  if (!isDivisible(file)) return [wholeFile(file)];
+  const count = Math.ceil(file.size / SPLIT_BYTES);
+  const boundary = (i: number): number => Math.round((file.size * i) / count);
+  return Array.from({ length: count }, (_, i) => ({ file, start: boundary(i), end: boundary(i + 1) }));
+}
+
+/** For records that may hold line ends. Only a pass from the start can tell where they begin, so `cut` must be quick. */
+export async function divideAtRecords(fs: FileSystem, file: TextFile, cut: Cut): Promise<TextRange[]> {
+  if (!isDivisible(file)) return [wholeFile(file)];
+  const starts = [0];
+  for await (const { origin } of readChunks(fs, wholeFile(file), cut)) {
+    if (origin.offset - starts[starts.length - 1] > SPLIT_BYTES * 0.9) starts.push(origin.offset);
+  }
+  return starts.map((start, i) => ({ file, start, end: starts[i + 1] ?? file.size, exact: true }));
+}
+
+function gather(ranges: TextRange[]): Split<TextRange[]>[] {
+  const splits: Split<TextRange[]>[] = [];
+  for (const range of ranges) {
+    const bytes = contentBytes(range);
+    const last = splits[splits.length - 1];
+    if (last && last.bytes + bytes <= SPLIT_BYTES) {
+      last.piece.push(range);
+      last.bytes += bytes;
+    } else splits.push({ piece: [range], bytes });
+  }
+  return splits;
+}
+
+export function textSource<Settings>({ reader, files, schema, settings, divide }: TextSourceOptions<Settings>): Source {
+  return {
+    schema,
+    sortedBy: [],
+    readsByColumn: false,
+    estimatedBytes: files.reduce((sum, file) => sum + contentBytes(wholeFile(file)), 0),
+    async plan({ columns, limit }) {
+      const ranges: TextRange[][] = [];
+      // A pass over a whole file is not worth making for its first rows.
+      for (const file of files)
+        ranges.push(divide && limit !== undefined ? [wholeFile(file)] : await (divide ?? divideAtLines)(file));
+      const job: TextScan<Settings> = { schema, columns: columns.map(({ index }) => index), settings };
+      const notes = [files.length === 1 ? `text of ${files[0].path}` : `text of ${files.length} files`];
+      return { reader, job, splits: gather(ranges.flat()), notes };
+    },
+  };
+}

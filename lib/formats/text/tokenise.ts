@@ -1,0 +1,127 @@
+import { viewOf, withRoom } from '../../vector/arrays.ts';
+import { CR, LF, QUOTE } from './bytes.ts';
+
+/** For text that is only cut into lines. */
+export const NO_DELIMITER = LF;
+
+const BLOCK = 32;
+
+/**
+ * Where the rows and fields of a chunk lie. Row r starts at `rowStarts[r]`, and its fields end at
+ * `fieldEnds[firstFields[r] .. firstFields[r + 1])`. The arrays are reused for the next chunk.
+ */
+export class Tokens {
+  rowCount = 0;
+  rowStarts = new Int32Array(1024);
+  firstFields = new Int32Array(1024);
+  fieldEnds = new Int32Array(4096);
+  /** Whether any field starts with a quote, whether any doubles a quote, and whether the last is left open. */
+  hasQuotes = false;
+  hasDoubledQuotes = false;
+  endsInQuotes = false;
+  /** For each block of 32 bytes, a bit for each byte that may be a delimiter, line end or quote. */
+  private masks = new Int32Array(0);
+
+  /** Two passes: one finds candidates without branching, four bytes at a time, and one visits only those. */
+  scan(data: Uint8Array, delimiter: number, quotes: boolean): void {
+    const blocks = Math.ceil(data.length / BLOCK);
+    if (this.masks.length < blocks) this.masks = new Int32Array(blocks);
+    const whole = Math.floor(data.length / BLOCK);
+    if (delimiter <= CR && !quotes) markControls(viewOf(data), whole, this.masks);
+    else markSpecials(viewOf(data), whole, this.masks, delimiter, quotes ? QUOTE : delimiter);
+    if (whole < blocks) this.masks[whole] = ~(-1 << (data.length % BLOCK));
+    this.visit(data, blocks, delimiter === NO_DELIMITER ? -1 : delimiter, quotes ? QUOTE : -1);
+  }
+
+  private makeRoom(rows: number, fields: number): void {
+    this.rowStarts = withRoom(this.rowStarts, rows + 2 * BLOCK);
+    this.firstFields = withRoom(this.firstFields, rows + 2 * BLOCK);
+    this.fieldEnds = withRoom(this.fieldEnds, fields + 2 * BLOCK);
+  }
+
+  private visit(data: Uint8Array, blocks: number, delimiter: number, quote: number): void {
+    const { masks } = this;
+    let { rowStarts, firstFields, fieldEnds } = this;
+    let rows = 0;
+    let fields = 0;
+    let fieldStart = 0;
+    let inQuotes = false;
+    let closedAt = -2;
+    this.hasQuotes = false;
+    this.hasDoubledQuotes = false;
+    for (let block = 0; block < blocks; block++) {
+      if (fields + 2 * BLOCK > fieldEnds.length || rows + 2 * BLOCK > rowStarts.length) {
+        this.makeRoom(rows, fields);
+        ({ rowStarts, firstFields, fieldEnds } = this);
+      }
+      for (let mask = masks[block]; mask !== 0; mask &= (mask - 1) | 0) {
+        const at = (block << 5) + 31 - Math.clz32(mask & (0 - mask));
+        const byte = data[at];
+        if (inQuotes) {
+          if (byte === quote) {
+            inQuotes = false;
+            closedAt = at;
+          }
+        } else if (byte === delimiter) {
+          fieldEnds[fields++] = at;
+          fieldStart = at + 1;
+        } else if (byte === LF || byte === CR) {
+          if (byte === CR || at === 0 || data[at - 1] !== CR) {
+            fieldEnds[fields++] = at;
+            firstFields[++rows] = fields;
+          }
+          fieldStart = at + 1;
+          rowStarts[rows] = fieldStart;
+        } else if (byte === quote && (at === fieldStart || at === closedAt + 1)) {
+          inQuotes = true;
+          if (at === fieldStart) this.hasQuotes = true;
+          else this.hasDoubledQuotes = true;
+        }
+      }
+    }
+    this.endsInQuotes = inQuotes;
+    this.rowCount = rows;
+    this.endLastRow(data.length, fields);
+  }
+
+  /** The last line needs no line end. */
+  private endLastRow(length: number, fields: number): void {
+    if (this.rowStarts[this.rowCount] >= length) return;
+    this.fieldEnds[fields] = length;
+    this.firstFields[++this.rowCount] = fields + 1;
+  }
+}
+
+// These set the top bit of each byte that matches. A borrow may set a neighbour's too, which does no harm.
+const controlBytes = (word: number): number => (word - 0x0e0e_0e0e) & ~word;
+const zeroBytes = (word: number): number => (word - 0x0101_0101) & ~word;
+
+/** The top bits of the eight bytes of two words, in order. */
+const gatherBits = (low: number, high: number): number =>
+  Math.imul(((low >>> 7) & 0x0101_0101) | ((high >>> 3) & 0x1010_1010), 0x0102_0408) >>> 24;
+
+function markControls(view: DataView, blocks: number, masks: Int32Array): void {
+  for (let block = 0; block < blocks; block++) {
+    let mask = 0;
+    for (let i = 0, at = block << 5; i < BLOCK; i += 8, at += 8) {
+      mask |= gatherBits(controlBytes(view.getInt32(at, true)), controlBytes(view.getInt32(at + 4, true))) << i;
+    }
+    masks[block] = mask;
+  }
+}
+
+function markSpecials(view: DataView, blocks: number, masks: Int32Array, first: number, second: number): void {
+  const a = Math.imul(first, 0x0101_0101);
+  const b = Math.imul(second, 0x0101_0101);
+  for (let block = 0; block < blocks; block++) {
+    let mask = 0;
+    for (let i = 0, at = block << 5; i < BLOCK; i += 8, at += 8) {
+      const low = view.getInt32(at, true);
+      const high = view.getInt32(at + 4, true);
+      const lowBits = controlBytes(low) | zeroBytes(low ^ a) | zeroBytes(low ^ b);
+      const highBits = controlBytes(high) | zeroBytes(high ^ a) | zeroBytes(high ^ b);
+      mask |= gatherBits(lowBits, highBits) << i;
+    }
+    masks[block] = mask;
+  }
+}

@@ -1,0 +1,111 @@
+import { printDouble, printFloat } from '../pig-text/print-numbers.ts';
+
+/*
+ * Each writer puts `values[row]` at `at` as Java prints it, and returns the new offset. They take
+ * an array and a row, since a double passed as an argument would be boxed. They store four bytes at
+ * a time, so they may scribble a little past the end.
+ */
+
+/** The most bytes that a writer touches. */
+export const NUMBER_ROOM = { int: 14, long: 20, float: 26, double: 26 };
+
+const ZEROS = 0x3030_3030;
+const MINUS = 0x2d;
+const POINT = 0x2e;
+
+/** The digits of a number below 10,000, one to a byte, the first in the lowest. */
+function fourDigits(value: number): number {
+  const hundreds = Math.imul(value, 5243) >> 19;
+  const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16);
+  const tens = (Math.imul(pairs, 103) >> 10) & 0x000f_000f;
+  return tens | ((pairs - Math.imul(tens, 10)) << 8);
+}
+
+function writeBelow1e4(view: DataView, at: number, value: number): number {
+  const digits = fourDigits(value);
+  const kept = digits | 0x0100_0000;
+  const leadingZeros = (31 - Math.clz32(kept & -kept)) >> 3;
+  view.setInt32(at, (digits | ZEROS) >> (leadingZeros << 3), true);
+  return at + 4 - leadingZeros;
+}
+
+function writeBelow1e8(view: DataView, at: number, value: number): number {
+  if (value < 10_000) return writeBelow1e4(view, at, value);
+  const high = (value / 10_000) | 0;
+  const next = writeBelow1e4(view, at, high);
+  view.setInt32(next, fourDigits(value - Math.imul(high, 10_000)) | ZEROS, true);
+  return next + 4;
+}
+
+function writeEightDigits(view: DataView, at: number, value: number): number {
+  const high = (value / 10_000) | 0;
+  view.setInt32(at, fourDigits(high) | ZEROS, true);
+  view.setInt32(at + 4, fourDigits(value - Math.imul(high, 10_000)) | ZEROS, true);
+  return at + 8;
+}
+
+/** Eight digits after the point, without the trailing zeros but with at least one digit. */
+function writeFraction(view: DataView, at: number, value: number): number {
+  const high = (value / 10_000) | 0;
+  const low = value - Math.imul(high, 10_000);
+  const first = fourDigits(high);
+  view.setInt32(at, first | ZEROS, true);
+  if (low === 0) return at + 4 - (Math.clz32(first | 1) >> 3);
+  const second = fourDigits(low);
+  view.setInt32(at + 4, second | ZEROS, true);
+  return at + 8 - (Math.clz32(second) >> 3);
+}
+
+function writeAscii(view: DataView, at: number, text: string): number {
+  for (let i = 0; i < text.length; i++) view.setUint8(at + i, text.charCodeAt(i));
+  return at + text.length;
+}
+
+export function writeInt(view: DataView, at: number, values: Int32Array, row: number): number {
+  const value = values[row];
+  if (value >= 0 && value < 100_000_000) return writeBelow1e8(view, at, value);
+  if (value < 0) view.setUint8(at++, MINUS);
+  const high = Math.abs((value / 100_000_000) | 0);
+  const low = Math.abs((value % 100_000_000) | 0);
+  return high === 0 ? writeBelow1e8(view, at, low) : writeEightDigits(view, writeBelow1e4(view, at, high), low);
+}
+
+export function writeLong(view: DataView, at: number, values: Float64Array, row: number): number {
+  if (values[row] < 0) view.setUint8(at++, MINUS);
+  const size = Math.abs(values[row]);
+  if (size < 1e8) return writeBelow1e8(view, at, size | 0);
+  let high = (size / 1e8) | 0;
+  // Near 2^53 the quotient can round up to the next integer.
+  if (high * 1e8 > size) high--;
+  return writeEightDigits(view, writeBelow1e8(view, at, high), (size - high * 1e8) | 0);
+}
+
+export function writeDouble(view: DataView, at: number, values: Float64Array, row: number): number {
+  const value = values[row];
+  const size = Math.abs(value);
+  const scaled = Math.floor(size * 1e8 + 0.5);
+  // No two decimals of 15 digits are the same double, so one that reads back is the shortest.
+  const isShort = size < 1e7 && (size >= 1e-3 || Object.is(value, 0)) && scaled / 1e8 === size;
+  if (!isShort) return writeAscii(view, at, printDouble(value));
+  if (value < 0) view.setUint8(at++, MINUS);
+  const whole = size | 0;
+  const point = writeBelow1e8(view, at, whole);
+  view.setUint8(point, POINT);
+  return writeFraction(view, point + 1, (scaled - whole * 1e8) | 0);
+}
+
+const shortest = new Float64Array(1);
+
+export function writeFloat(view: DataView, at: number, values: Float32Array, row: number): number {
+  const value = values[row];
+  const size = Math.abs(value);
+  if (!(size < 1e7 && (size >= 1e-3 || size === 0))) return writeAscii(view, at, printFloat(value));
+  for (let scale = 1; ; scale *= 10) {
+    const scaled = size * scale;
+    const nearest = Math.floor(scaled + 0.5);
+    const even = nearest - scaled === 0.5 ? nearest - (nearest % 2) : nearest;
+    if (Math.fround(even / scale) !== size) continue;
+    shortest[0] = (Math.sign(value) * even) / scale;
+    return writeDouble(view, at, shortest, 0);
+  }
+}

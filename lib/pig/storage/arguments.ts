@@ -1,0 +1,25 @@
+import { ScriptError } from '../../diagnostics/errors.ts';
+
+export const badArgument = (message: string, help?: string): ScriptError =>
+  new ScriptError('pig.storage-argument', message, { help });
+
+export function checkArgumentCount(name: string, args: string[], least: number, most: number): void {
+  if (args.length >= least && args.length <= most) return;
+  const counts = least === most ? `${most || 'no'}` : args.length < least ? `at least ${least}` : `at most ${most}`;
+  throw badArgument(
+    `${name} takes ${counts} argument${counts.endsWith(' 1') || counts === '1' ? '' : 's'}, not ${args.length}`,
+  );
+}
+
+/** One character, or `\t`, `\xHH` or `\uDDDD` spelt out. Pig reads the digits after `\u` as decimal. */
+export function parseDelimiter(argument: string): number {
+  const text = /'(.+)'/s.exec(argument)?.[1] ?? argument;
+  if (text.length === 1 && text.charCodeAt(0) <= 0xff) return text.charCodeAt(0);
+  if (text.startsWith('\\t')) return 0x09;
+  if (/^\\x[\da-f]+$/i.test(text)) return Number.parseInt(text.slice(2), 16) & 0xff;
+  if (/^\\u\d+$/.test(text)) return Number(text.slice(2)) & 0xff;
+  throw badArgument(
+    `the delimiter must be a single one-byte character, not "${argument}"`,
+    "for a longer one, load whole lines with TextLoader and cut them with STRSPLIT; a tab is '\\t'",
+  );
+}
