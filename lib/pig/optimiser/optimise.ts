@@ -1,0 +1,27 @@
+import type { Plan } from '../../engine/plan/plan.ts';
+import { avoidBags } from './avoid-bags.ts';
+import { pushLimits } from './limits.ts';
+import { dropUnseenOrder } from './order.ts';
+import { prune } from './prune.ts';
+import { pushFilters } from './push-filters.ts';
+import { simplify } from './simplify.ts';
+
+/** Each is linear in the size of the plan, and runs once where it is listed. */
+const PASSES: ((roots: Plan[]) => Plan[])[] = [
+  simplify,
+  (roots) => pushFilters(roots, true),
+  simplify,
+  avoidBags,
+  simplify,
+  // Conditions on bags are now conditions on plain columns.
+  (roots) => pushFilters(roots, false),
+  prune,
+  simplify,
+  dropUnseenOrder,
+  pushLimits,
+];
+
+/** Plans that give the same rows with less work. Nodes that several roots share stay shared. */
+export function optimise(roots: Plan[]): Plan[] {
+  return PASSES.reduce((plans, pass) => pass(plans), roots);
+}
