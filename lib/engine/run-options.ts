@@ -1,11 +1,16 @@
+import type { Span } from '../diagnostics/diagnostic.ts';
 import type { Tally } from '../diagnostics/tally.ts';
 import type { FileSettings } from '../fs/file-system.ts';
 import type { Sink } from '../vector/sink.ts';
+import type { Budget } from './budget.ts';
 import type { Plan } from './plan/plan.ts';
+import type { Scheduler } from './tasks/scheduler.ts';
 
 export interface Output {
   plan: Plan;
   sink: Sink;
+  /** The statement to name when writing fails. */
+  span?: Span;
 }
 
 export interface RunOptions {
@@ -14,6 +19,8 @@ export interface RunOptions {
   threads?: number;
   /** Bytes that the run may hold before it spills to disk. Defaults to a share of the machine's memory. */
   memory?: number;
+  /** Where tasks run. Defaults to this machine's threads. */
+  scheduler?: (options: RunOptions, budget: Budget) => Scheduler;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }

@@ -15,6 +15,7 @@ import {
   type BytesVector,
   dictionaryVector,
   FIXED_ARRAYS,
+  type FixedVector,
   fixedVector,
   type ListVector,
   packedBytesVector,
@@ -106,7 +107,7 @@ function assemble([kind, length, hasNulls, children, memberTypes = []]: Shape, n
       return { kind, length, valid, tags, slots, members };
     }
     default:
-      return fixedVector(kind, next(FIXED_ARRAYS[kind] as ArrayClass<never>), valid);
+      return fixedVector(kind, next<FixedVector['values']>(FIXED_ARRAYS[kind]), valid);
   }
 }
 

@@ -64,7 +64,8 @@ export class Extreme implements Accumulator {
     const [values, { valid }] = [asDoubles(input), input];
     for (let row = 0; row < ids.length; row++) {
       if (valid !== null && valid[row] === 0) continue;
-      const [id, value] = [ids[row], sign * values[row]];
+      const id = ids[row];
+      const value = sign * values[row];
       numbers[id] = seen[id] === 0 ? value : Math.max(numbers[id], value);
       seen[id] = 1;
     }

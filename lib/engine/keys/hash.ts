@@ -13,7 +13,8 @@ export function mix(hash: number, word: number): number {
 export function hashBytes({ data, starts, ends, length }: BytesVector): Int32Array {
   const [view, hashes] = [viewOf(data), new Int32Array(length)];
   for (let row = 0; row < length; row++) {
-    const [start, end] = [starts[row], ends[row]];
+    const start = starts[row];
+    const end = ends[row];
     let hash = Math.imul(end - start, 0x85ebca6b);
     if (end - start >= 4) {
       for (let at = start; at < end - 4; at += 4) hash = mix(hash, view.getInt32(at, true));

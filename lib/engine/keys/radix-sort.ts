@@ -24,7 +24,9 @@ export function sortRows(keys: BytesVector): Int32Array {
   const sorter = new DigitSorter(keys);
   const runs = [0, keys.length, 0];
   while (runs.length > 0) {
-    const [depth, end, start] = [runs.pop() as number, runs.pop() as number, runs.pop() as number];
+    const depth = runs.pop() as number;
+    const end = runs.pop() as number;
+    const start = runs.pop() as number;
     sorter.sortRun(start, end, depth, runs);
   }
   return sorter.rows;
@@ -52,7 +54,8 @@ class DigitSorter {
   sortRun(start: number, end: number, depth: number, runs: number[]): void {
     const { rows, digits, view } = this;
     const { starts, ends } = this.keys;
-    let [varying, longest] = [0, 0];
+    let varying = 0;
+    let longest = 0;
     for (let i = start; i < end; i++) {
       const row = rows[i];
       digits[i] = digitAt(view, starts[row] + depth, ends[row]);
@@ -81,7 +84,8 @@ class DigitSorter {
   private sortByInsertion(start: number, end: number): void {
     const { rows, digits } = this;
     for (let i = start + 1; i < end; i++) {
-      const [row, digit] = [rows[i], digits[i]];
+      const row = rows[i];
+      const digit = digits[i];
       let at = i;
       for (; at > start && digits[at - 1] >>> 0 > digit >>> 0; at--) {
         rows[at] = rows[at - 1];

@@ -11,14 +11,14 @@ export interface Ranges {
   uniform: number[];
 }
 
-/** Sort keys picked from the rows, each standing for `weight` bytes of them. */
+/** Sort keys picked from the rows, each standing for `weight` of them. */
 export interface KeySample {
   keys: Uint8Array[];
   weight: number;
 }
 
-/** Cuts the keys into ranges of about `rangeBytes`. A key that fills much of a range gets one to itself. */
-export function chooseRanges(samples: readonly KeySample[], rangeBytes: number): Ranges {
+/** Cuts the keys into ranges of about `rangeRows`. A key that fills much of a range gets one to itself. */
+export function chooseRanges(samples: readonly KeySample[], rangeRows: number): Ranges {
   const keys = samples.flatMap((sample) => sample.keys);
   const weights = samples.flatMap((sample) => sample.keys.map(() => sample.weight));
   const vector = fromValues(keys, BYTES) as BytesVector;
@@ -31,12 +31,12 @@ export function chooseRanges(samples: readonly KeySample[], rangeBytes: number):
       weight += weights[order[next++]];
     }
     const key = keys[order[first]];
-    if (weight > rangeBytes / 2) {
+    if (weight > rangeRows / 2) {
       const successor = new Uint8Array(key.length + 1);
       successor.set(key);
       ranges.uniform.push(ranges.bounds.push(key, successor) - 1);
       filled = 0;
-    } else if (filled + weight > rangeBytes) {
+    } else if (filled + weight > rangeRows) {
       ranges.bounds.push(key);
       filled = weight;
     } else filled += weight;
@@ -55,7 +55,8 @@ export function rangeFinder(bounds: Uint8Array[]): (keys: BytesVector) => Int32A
   return ({ data, starts, ends, length }) => {
     const [view, found] = [viewOf(data), new Int32Array(length)];
     for (let row = 0; row < length; row++) {
-      const [start, end] = [starts[row], ends[row]];
+      const start = starts[row];
+      const end = ends[row];
       const side = compareBytes(data, start, Math.min(end, start + shared), first, 0, shared);
       if (side !== 0) {
         found[row] = side < 0 ? 0 : bounds.length;

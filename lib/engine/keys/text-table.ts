@@ -57,7 +57,9 @@ export class TextTable {
     const [view, arena, mask] = [viewOf(vector.data), viewOf(this.arena), slots.length - 2];
     for (let row = 0; row < length; row++) {
       if (valid !== null && valid[row] === 0) continue;
-      const [hash, start, end] = [ids[row], starts[row], ends[row]];
+      const hash = ids[row];
+      const start = starts[row];
+      const end = ends[row];
       let slot = (hash << 1) & mask;
       let id = slots[slot + 1] - 1;
       while (id >= 0 && (slots[slot] !== hash || !sameBytes(view, start, end, arena, offsets[id], offsets[id + 1]))) {

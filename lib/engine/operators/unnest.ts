@@ -57,7 +57,8 @@ export class ItemCursor {
     let inOrder = true;
     for (let at = 0; at < count; row++, done = 0) {
       const isNull = valid !== null && valid[row] === 0;
-      const [first, end] = [isNull ? -1 : starts[row], isNull ? 0 : ends[row]];
+      const first = isNull ? -1 : starts[row];
+      const end = isNull ? 0 : ends[row];
       let item = first + done;
       if (item < end && (isNull || (at > 0 && item !== items[at - 1] + 1))) inOrder = false;
       for (; item < end && at < count; item++, at++) {

@@ -1,0 +1,50 @@
+import type { Step } from '../tasks/step.ts';
+import type { Operator, OperatorContext } from './operator.ts';
+import {
+  assertOperator,
+  filterOperator,
+  limitOperator,
+  projectOperator,
+  sampleOperator,
+  unnestOperator,
+} from './rows.ts';
+
+/** The heavier operators load on first use, to keep start-up short. */
+export async function operatorFor(step: Step, context: OperatorContext): Promise<Operator> {
+  switch (step.kind) {
+    case 'filter':
+      return filterOperator(step, context);
+    case 'project':
+      return projectOperator(step, context);
+    case 'unnest':
+      return unnestOperator(step);
+    case 'assert':
+      return assertOperator(step, context);
+    case 'sample':
+      return sampleOperator(step);
+    case 'limit':
+      return limitOperator(step);
+    case 'aggregate':
+      return (await import('./aggregate.ts')).aggregateOperator(step, context);
+    case 'cogroup':
+      return (await import('./cogroup.ts')).cogroupOperator(step, context);
+    case 'join':
+      return (await import('./join.ts')).joinOperator(step, context);
+    case 'cross':
+      return (await import('./cross.ts')).crossOperator(step, context);
+    case 'sort':
+      return (await import('./sort.ts')).sortOperator(step, context);
+    case 'sampleKeys':
+      return (await import('./sort.ts')).sampleKeysOperator(step, context);
+    case 'top':
+      return (await import('./top.ts')).topOperator(step, context);
+    case 'rank':
+      return (await import('./rank.ts')).rankOperator(step, context);
+    case 'offsetRank':
+      return (await import('./rank.ts')).offsetRankOperator(step);
+    case 'stream': {
+      const { streamThrough } = await import('./stream.ts');
+      return (batches) => streamThrough(step.command, step.inputFields, step.outputFields, batches, context);
+    }
+  }
+}

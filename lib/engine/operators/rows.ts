@@ -1,0 +1,69 @@
+import { DataError } from '../../diagnostics/errors.ts';
+import { printValue } from '../../formats/pig-text/print.ts';
+import { valueReader } from '../../vector/read.ts';
+import { sliceBatch } from '../../vector/slice.ts';
+import { takeBatch } from '../../vector/take.ts';
+import { BATCH_ROWS } from '../../vector/vector.ts';
+import { compileExpressions, compileFilter } from '../expressions/compile.ts';
+import { rowsWhere } from '../keys/buckets.ts';
+import type { StepOf } from '../tasks/step.ts';
+import { eachBatch, type Operator, type OperatorContext, takeUsed } from './operator.ts';
+import { unnest } from './unnest.ts';
+
+export async function filterOperator({ condition }: StepOf<'filter'>, context: OperatorContext): Promise<Operator> {
+  const select = await compileFilter(condition, context);
+  return eachBatch((batch) => {
+    const rows = select(batch);
+    return { length: rows?.length ?? batch.length, columns: takeUsed(batch.columns, rows, context.used) };
+  });
+}
+
+export async function projectOperator({ expressions }: StepOf<'project'>, context: OperatorContext): Promise<Operator> {
+  const evaluate = await compileExpressions(expressions, context);
+  return eachBatch((batch) => ({ length: batch.length, columns: evaluate(batch) }));
+}
+
+export function unnestOperator({ column, types }: StepOf<'unnest'>): Operator {
+  return async function* (batches) {
+    for await (const input of batches) {
+      for (const { batch } of unnest(input, column, types[column], 2 * BATCH_ROWS)) if (batch.length > 0) yield batch;
+    }
+  };
+}
+
+export async function assertOperator(step: StepOf<'assert'>, context: OperatorContext): Promise<Operator> {
+  const select = await compileFilter(step.condition, context);
+  return eachBatch((batch) => {
+    const rows = select(batch);
+    if (!rows || rows.length === batch.length) return batch;
+    const gap = rows.findIndex((row, i) => row !== i);
+    const values = step.types.map((type, i) => {
+      const value = valueReader(batch.columns[i], type)(gap < 0 ? rows.length : gap);
+      return value === null ? '' : printValue(value, type);
+    });
+    throw new DataError('script.assertion', `assertion violated${step.message ? `: ${step.message}` : ''}`, {
+      label: `not true for the row (${values.join(',').slice(0, 200)})`,
+    });
+  });
+}
+
+export function sampleOperator({ fraction }: StepOf<'sample'>): Operator {
+  return eachBatch((batch) =>
+    takeBatch(
+      batch,
+      rowsWhere(batch.length, () => Math.random() < fraction),
+    ),
+  );
+}
+
+export function limitOperator({ count, slot }: StepOf<'limit'>): Operator {
+  return async function* (batches, { feed }) {
+    let remaining = count - (slot === undefined ? 0 : (feed.offsets?.[slot] ?? 0));
+    if (remaining <= 0) return;
+    for await (const batch of batches) {
+      yield sliceBatch(batch, 0, Math.min(batch.length, remaining));
+      remaining -= batch.length;
+      if (remaining <= 0) return;
+    }
+  };
+}

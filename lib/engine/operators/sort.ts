@@ -1,0 +1,55 @@
+import { typesOf } from '../../schema/types.ts';
+import { gather } from '../../vector/coalesce.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import { takeBatch } from '../../vector/take.ts';
+import { BATCH_ROWS, type Batch, type BytesVector } from '../../vector/vector.ts';
+import { compileExpressions } from '../expressions/compile.ts';
+import { conform } from '../expressions/conform.ts';
+import { sortRows } from '../keys/radix-sort.ts';
+import type { KeySample } from '../keys/ranges.ts';
+import { encodeSortKeys } from '../keys/sort-keys.ts';
+import type { SortOrder, StepOf } from '../tasks/step.ts';
+import { eachBatch, type Operator } from './operator.ts';
+
+const SAMPLES_PER_BATCH = 32;
+
+/** A function from rows to bytes that compare in the given order. */
+export async function compileOrder(
+  { keys, tableOrder }: SortOrder,
+  context: TaskContext,
+): Promise<(batch: Batch) => BytesVector> {
+  const expressions = keys.map((key) => key.expr);
+  const [types, descending] = [typesOf(expressions), keys.map((key) => key.descending)];
+  const evaluate = await compileExpressions(expressions, context);
+  const encode = tableOrder ? (await import('../../table/keys.ts')).encodeKeys : encodeSortKeys;
+  return (batch) =>
+    encode(
+      evaluate(batch).map((column, i) => conform(column, types[i])),
+      types,
+      descending,
+    );
+}
+
+export async function sortOperator({ order, types }: StepOf<'sort'>, context: TaskContext): Promise<Operator> {
+  const keysOf = await compileOrder(order, context);
+  return async function* (batches) {
+    const all = await gather(batches, types);
+    const rows = sortRows(keysOf(all));
+    for (let start = 0; start < rows.length; start += BATCH_ROWS)
+      yield takeBatch(all, rows.subarray(start, start + BATCH_ROWS));
+  };
+}
+
+/** Notes a `KeySample` for each batch, weighted in rows. */
+export async function sampleKeysOperator({ order }: StepOf<'sampleKeys'>, context: TaskContext): Promise<Operator> {
+  const keysOf = await compileOrder(order, context);
+  return eachBatch((batch, { notes }) => {
+    const count = Math.min(batch.length, SAMPLES_PER_BATCH);
+    // Steps of the golden ratio cover the batch evenly without falling in with a period in the data.
+    const rows = Int32Array.from({ length: count }, (_, i) => batch.length * ((i * 0.618034) % 1));
+    const { data, starts, ends } = keysOf(takeBatch(batch, rows));
+    const keys = Array.from(starts, (start, i) => data.slice(start, ends[i]));
+    notes.push({ keys, weight: batch.length / count } satisfies KeySample);
+    return batch;
+  });
+}

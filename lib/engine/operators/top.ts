@@ -1,0 +1,95 @@
+import { INT, typesOf } from '../../schema/types.ts';
+import { compact, totalByteSize } from '../../vector/compact.ts';
+import { concatBatches } from '../../vector/concat.ts';
+import { slicesOf } from '../../vector/slice.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import { take, takeBatch, takeInts } from '../../vector/take.ts';
+import { BATCH_ROWS, type Batch, type BytesVector, fixedVector, type IntVector } from '../../vector/vector.ts';
+import { compileExpressions } from '../expressions/compile.ts';
+import { rowsWhere } from '../keys/buckets.ts';
+import { KeyTable } from '../keys/key-table.ts';
+import { compareKeys, sortRows } from '../keys/radix-sort.ts';
+import type { StepOf } from '../tasks/step.ts';
+import type { Operator } from './operator.ts';
+import { compileOrder } from './sort.ts';
+
+type KeysOf = (batch: Batch) => BytesVector;
+
+/** The best rows so far of each group. They carry their group's id as an extra last column. */
+class Leaders {
+  keptBytes = 0;
+  private readonly step: StepOf<'top'>;
+  private readonly keysOf: KeysOf;
+  private readonly boundKeysOf: KeysOf;
+  private readonly groups: KeyTable;
+  private batches: Batch[] = [];
+  private rowCount = 0;
+  private trimAt = 2048;
+  /** For each group that is full, the row in `keys` that later rows must reach; otherwise -1. */
+  private bounds?: { keys: BytesVector; rows: Int32Array };
+
+  constructor(step: StepOf<'top'>, keysOf: KeysOf, boundKeysOf: KeysOf) {
+    this.step = step;
+    this.keysOf = keysOf;
+    this.boundKeysOf = boundKeysOf;
+    this.groups = new KeyTable(typesOf(step.groupKeys));
+  }
+
+  add(batch: Batch, groupKeys: Batch): void {
+    const ids = this.groups.idsOf(groupKeys, true);
+    let candidates: Batch = { length: batch.length, columns: [...batch.columns, fixedVector('int', ids, null)] };
+    if (this.bounds) {
+      const [keys, { keys: bounds, rows }] = [this.boundKeysOf(batch), this.bounds];
+      const reaches = (row: number): boolean =>
+        ids[row] >= rows.length || rows[ids[row]] < 0 || compareKeys(keys, row, bounds, rows[ids[row]]) <= 0;
+      candidates = takeBatch(candidates, rowsWhere(batch.length, reaches));
+    }
+    this.batches.push({ length: candidates.length, columns: candidates.columns.map(compact) });
+    this.rowCount += candidates.length;
+    if (this.rowCount >= this.trimAt) this.trim();
+  }
+
+  /** Drops all but the best, which keep their order. */
+  trim(): Batch {
+    const { types, count } = this.step;
+    const all = concatBatches(this.batches, [...types, INT]);
+    const ids = (all.columns[types.length] as IntVector).values;
+    const [counts, wanted] = [new Int32Array(this.groups.size), new Uint8Array(all.length)];
+    const lastRows = new Int32Array(this.groups.size).fill(-1);
+    for (const row of sortRows(this.keysOf(all))) {
+      if (counts[ids[row]] >= count) continue;
+      wanted[row] = 1;
+      if (++counts[ids[row]] === count) lastRows[ids[row]] = row;
+    }
+    const full = rowsWhere(lastRows.length, (id) => lastRows[id] >= 0);
+    const keys = this.boundKeysOf(takeBatch(all, takeInts(lastRows, full)));
+    for (let i = 0; i < full.length; i++) lastRows[full[i]] = i;
+    this.bounds = { keys, rows: lastRows };
+    const rows = rowsWhere(all.length, (row) => wanted[row] === 1);
+    const kept = { length: rows.length, columns: all.columns.map((column) => compact(take(column, rows))) };
+    [this.batches, this.rowCount, this.keptBytes] = [[kept], kept.length, totalByteSize(kept.columns)];
+    this.trimAt = 2048 + 2 * kept.length;
+    return { length: kept.length, columns: kept.columns.slice(0, -1) };
+  }
+}
+
+export async function topOperator(step: StepOf<'top'>, context: TaskContext): Promise<Operator> {
+  const groupKeysOf = await compileExpressions(step.groupKeys, context);
+  const keysOf = await compileOrder(step.order, context);
+  // The first key alone rules out nearly every row. Strings order differently alone, so they need the whole key.
+  const [first] = step.order.keys;
+  const boundKeysOf = first.expr.type.kind === 'string' ? keysOf : await compileOrder({ keys: [first] }, context);
+  return async function* (batches) {
+    let leaders = new Leaders(step, keysOf, boundKeysOf);
+    for await (const input of batches) {
+      // In short slices, so that the first sets a bound that spares sorting the rest.
+      for (const batch of slicesOf(input, BATCH_ROWS / 8)) {
+        leaders.add(batch, { length: batch.length, columns: groupKeysOf(batch) });
+      }
+      if (leaders.keptBytes <= step.maxBytes) continue;
+      yield* slicesOf(leaders.trim(), BATCH_ROWS);
+      leaders = new Leaders(step, keysOf, boundKeysOf);
+    }
+    yield* slicesOf(leaders.trim(), BATCH_ROWS);
+  };
+}

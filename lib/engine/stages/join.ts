@@ -1,0 +1,76 @@
+import { typesOf } from '../../schema/types.ts';
+import type { PlanOf } from '../plan/plan.ts';
+import { type Feed, rowsOf, sizeOf } from '../tasks/stage.ts';
+import type { Side } from '../tasks/step.ts';
+import { broadcastSide, bytesOf, chunkFeed, type Flow, flowOfFeeds, unionOf, withStep } from './flow.ts';
+import type { Runner } from './runner.ts';
+import { type Partition, partitionBytes, shuffleByHash } from './shuffle.ts';
+
+type JoinPlan = PlanOf<'join'>;
+
+/** Streams `probe` past a hash table of the plan's input number `built`. */
+export function probeFlow(plan: JoinPlan, probe: Flow, build: Side, built: number): Flow {
+  const { keys, keepUnmatched, span } = plan;
+  const step = {
+    kind: 'join',
+    keys: keys[1 - built],
+    build,
+    buildKeys: keys[built],
+    buildFirst: built === 0,
+    keepUnmatched: keepUnmatched[1 - built],
+    keepUnmatchedBuild: keepUnmatched[built],
+    span,
+  } as const;
+  return { ...withStep(probe, step, typesOf(plan.fields)), aligned: false };
+}
+
+/** Sends a side that turns out small to every task, and otherwise partitions both. */
+export async function joinFlow(plan: JoinPlan, inputs: Flow[], runner: Runner): Promise<Flow> {
+  const flows = [...inputs];
+  const smaller = plan.strategy === 'replicated' || bytesOf(flows[1]) <= bytesOf(flows[0]) ? 1 : 0;
+  // No single task can tell which rows of a side that all tasks share went unmatched.
+  const built = plan.keepUnmatched[smaller] ? 1 - smaller : smaller;
+  const limit = runner.budget.broadcastBytes * (plan.strategy === 'replicated' ? 4 : 1);
+  const mayFit =
+    bytesOf(flows[built]) <= 4 * limit || flows[built].segments.some(({ pipeline }) => pipeline.scan?.filter);
+  if (mayFit && !plan.keepUnmatched[built]) {
+    const chunks = await runner.chunksOf(flows[built], 'join');
+    if (sizeOf(chunks) <= limit)
+      return probeFlow(plan, flows[1 - built], broadcastSide(chunks, flows[built].types), built);
+    flows[built] = runner.flowOf(chunks, flows[built].types);
+  }
+  return partitionedJoin(plan, flows, runner);
+}
+
+async function partitionedJoin(plan: JoinPlan, flows: Flow[], runner: Runner): Promise<Flow> {
+  const smallerSide = ([left, right]: Partition): number => (sizeOf(right) <= sizeOf(left) ? 1 : 0);
+  const heldBytes = (partition: Partition): number => sizeOf(partition[smallerSide(partition)]);
+  const inputs = flows.map((flow, i) => ({ flow, keys: plan.keys[i] }));
+  const partitions = await shuffleByHash(inputs, { runner, label: 'join', heldBytes });
+  const slot = runner.newSlot();
+  const joins = [0, 1].map((built) => {
+    const feeds = partitions
+      .filter((partition) => smallerSide(partition) === built)
+      .map(
+        (partition): Feed => ({
+          chunks: partition[1 - built],
+          bytes: partitionBytes(partition),
+          sides: { [slot]: [chunkFeed(partition[built])] },
+        }),
+      );
+    const build = { pipeline: { steps: [] }, types: flows[built].types, slot };
+    return probeFlow(plan, flowOfFeeds(feeds, flows[1 - built].types), build, built);
+  });
+  return unionOf(joins, typesOf(plan.fields));
+}
+
+export async function crossFlow(plan: PlanOf<'cross'>, [left, right]: Flow[], runner: Runner): Promise<Flow> {
+  const others = await runner.chunksOf(right, 'cross');
+  const step = { kind: 'cross', other: broadcastSide(others, right.types), span: plan.span } as const;
+  // Each row's work is multiplied by the other side, and the scheduler should know.
+  const weighted = left.segments.map(({ pipeline, feeds }) => ({
+    pipeline,
+    feeds: feeds.map((feed) => ({ ...feed, bytes: feed.bytes * Math.max(1, rowsOf(others)) })),
+  }));
+  return withStep({ types: left.types, segments: weighted }, step, typesOf(plan.fields));
+}

@@ -1,0 +1,42 @@
+import { DataError } from '../../diagnostics/errors.ts';
+import { Tallies } from '../../diagnostics/tally.ts';
+import { printValue } from '../../formats/pig-text/print.ts';
+import { openFileSystem } from '../../fs/open.ts';
+import { recordOf } from '../../schema/types.ts';
+import { toValues } from '../../vector/read.ts';
+import type { Value } from '../../vector/value.ts';
+import { recordVector } from '../../vector/vector.ts';
+import { unpackBatch } from '../../vector/wire.ts';
+import { compileExpressions } from '../expressions/compile.ts';
+import type { Expr, ExprOf } from '../plan/expr.ts';
+import type { Flow } from './flow.ts';
+import { limitFlow } from './limit.ts';
+import type { Runner } from './runner.ts';
+
+/** The one row of a relation that is used as a scalar, or none. */
+export async function scalarRow(
+  { relation, alias, span }: ExprOf<'scalar'>,
+  flow: Flow,
+  runner: Runner,
+): Promise<Value[] | undefined> {
+  const [type, rows] = [recordOf(relation.fields), [] as Value[][]];
+  for await (const outcome of runner.run(await limitFlow(flow, 2, runner), { kind: 'batches' }, 'scalar')) {
+    if (outcome.kind !== 'piece') continue;
+    const { columns, length } = unpackBatch(outcome.piece as Uint8Array);
+    rows.push(...(toValues(recordVector(columns, length, null), type) as Value[][]));
+  }
+  if (rows.length <= 1) return rows[0];
+  const [first, second] = rows.map((row) => printValue(row, type).slice(0, 100));
+  throw new DataError('script.scalar-rows', `"${alias}" is used as a scalar, but has more than one row`, {
+    span,
+    label: `its first rows are ${first} and ${second}`,
+    help: `for a field that came from "${alias}" through a JOIN, CROSS or FLATTEN, write ${alias}::field, not ${alias}.field`,
+  });
+}
+
+/** The value of a numeric expression that reads no column; null counts as 0. */
+export async function constantNumber(expr: Expr): Promise<number> {
+  if (expr.op === 'literal') return Number(expr.value);
+  const evaluate = await compileExpressions([expr], { fs: openFileSystem(), properties: {}, tallies: new Tallies() });
+  return Number(toValues(evaluate({ length: 1, columns: [] })[0], expr.type)[0]);
+}

@@ -1,0 +1,46 @@
+import { typesOf } from '../../schema/types.ts';
+import type { Predicate } from '../../vector/predicate.ts';
+import { columnsUsed, rewriteExpr } from '../plan/expr.ts';
+import type { Plan, PlanOf } from '../plan/plan.ts';
+import type { SortOrder } from '../tasks/step.ts';
+import type { Flow } from './flow.ts';
+import type { KeysAlone } from './sort.ts';
+
+/** What an operator asks of the scan beneath it, beyond the plan. */
+export interface ScanDemand {
+  alignOn?: number;
+  /** Only rows that satisfy these can matter. */
+  within?: Predicate[];
+}
+
+export async function scanFlow(plan: PlanOf<'scan'>, { alignOn, within }: ScanDemand): Promise<Flow> {
+  const { source, request, filter, fields, span } = plan;
+  const predicate: Predicate | undefined = within
+    ? { op: 'and', operands: [...within, ...(request.predicate ? [request.predicate] : [])] }
+    : request.predicate;
+  const { reader, job, splits, aligned } = await source.plan({
+    ...request,
+    predicate,
+    alignOn: alignOn ?? request.alignOn,
+  });
+  const pipeline = { scan: { reader, job, filter, outputCount: fields.length, span }, steps: [] };
+  const feeds = splits.map(({ piece, bytes, range }) => ({ piece, bytes, range }));
+  return { types: typesOf(fields), segments: [{ pipeline, feeds }], aligned: alignOn !== undefined && aligned };
+}
+
+/** A second scan of only the sort columns, where the source makes that cheap. */
+export async function keysAloneOf(input: Plan, order: SortOrder): Promise<KeysAlone | undefined> {
+  if (input.kind !== 'scan' || input.filter || !input.source.readsByColumn) return undefined;
+  if (order.keys.some(({ expr }) => expr.op !== 'column')) return undefined;
+  const used = columnsUsed(order.keys.map(({ expr }) => expr));
+  if (used.length * 2 > input.fields.length) return undefined;
+  const request = { ...input.request, columns: used.map((i) => input.request.columns[i]) };
+  const keys = order.keys.map((key) => ({
+    ...key,
+    expr: rewriteExpr(key.expr, (expr) => (expr.op === 'column' ? { ...expr, index: used.indexOf(expr.index) } : expr)),
+  }));
+  return {
+    flow: await scanFlow({ ...input, request, fields: used.map((i) => input.fields[i]) }, {}),
+    order: { ...order, keys },
+  };
+}

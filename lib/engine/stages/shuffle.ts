@@ -1,0 +1,86 @@
+import type { Expr } from '../plan/expr.ts';
+import { type Chunk, type Partitioning, sizeOf, UNSPLIT } from '../tasks/stage.ts';
+import { bytesOf, chunkFeed, type Flow, flowOfFeeds, runsOf } from './flow.ts';
+import type { Runner } from './runner.ts';
+
+/** More would make chunks too small to be worth their headers. Partitions that come out large are split again. */
+const MAX_PARTITIONS = 256;
+
+/** For each input, the chunks that hold one share of the keys, in row order. */
+export type Partition = Chunk[][];
+
+export interface ShuffleInput {
+  flow: Flow;
+  keys: Expr[];
+}
+
+interface Shuffle {
+  runner: Runner;
+  label: string;
+  /** How much of a partition its task holds in memory. */
+  heldBytes(partition: Partition): number;
+}
+
+export const partitionBytes = (partition: Partition): number =>
+  partition.reduce((sum, chunks) => sum + sizeOf(chunks), 0);
+
+export function byPartition(chunks: Chunk[], count: number): Chunk[][] {
+  const partitions = Array.from({ length: count }, (): Chunk[] => []);
+  for (const chunk of chunks) partitions[chunk.partition].push(chunk);
+  return partitions;
+}
+
+/** Brings rows with equal keys together, in partitions that each fit in memory unless one key alone does not. */
+export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, seed = 0): Promise<Partition[]> {
+  const { runner, label } = shuffle;
+  const { maxPartitionBytes } = runner.budget;
+  const taskBytes = maxPartitionBytes / 8;
+  const estimate = inputs.reduce((sum, { flow }) => sum + bytesOf(flow), 0);
+  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(estimate / taskBytes)));
+  const hashOf = (keys: Expr[], splitFrom: number): Partitioning => ({ kind: 'hash', keys, count, seed, splitFrom });
+
+  // Most aggregates leave so little that splitting it would cost more than the work that is left.
+  const outputs: Chunk[][][] = [];
+  for (const { flow, keys } of inputs) {
+    const results = await runner.materialise(flow, label, keys.length ? hashOf(keys, taskBytes / 16) : undefined);
+    outputs.push(results.map(({ chunks }) => chunks));
+  }
+  const whole = outputs.map((byTask) => byTask.flat());
+  const total = partitionBytes(whole);
+  if (total <= taskBytes || inputs[0].keys.length === 0) return total === 0 ? [] : [whole];
+
+  const split: Chunk[][][] = [];
+  for (const [i, { flow, keys }] of inputs.entries()) {
+    split.push(byPartition(await splitRest(outputs[i], flow, hashOf(keys, 0), shuffle), count));
+  }
+  const partitions = split[0].map((_, partition) => split.map((chunks) => chunks[partition]));
+  const fitting: Partition[] = [];
+  for (const run of runsOf(partitions, partitionBytes, taskBytes)) {
+    const partition = inputs.map((_, i) => run.flatMap((member) => member[i]));
+    // A partition that a second split has barely shrunk is mostly one key.
+    const stuck = seed > 0 && partitionBytes(partition) > 0.9 * total;
+    if (stuck || shuffle.heldBytes(partition) <= maxPartitionBytes) fitting.push(partition);
+    else {
+      const again = inputs.map(({ flow, keys }, i) => ({ flow: runner.flowOf(partition[i], flow.types), keys }));
+      fitting.push(...(await shuffleByHash(again, shuffle, seed + 1)));
+    }
+  }
+  return fitting.filter((partition) => partitionBytes(partition) > 0);
+}
+
+/** Splits the output of the tasks that left theirs whole, keeping the order of the tasks. */
+async function splitRest(
+  byTask: Chunk[][],
+  { types }: Flow,
+  partitioning: Partitioning,
+  shuffle: Shuffle,
+): Promise<Chunk[]> {
+  const isWhole = (chunks: Chunk[]): boolean => chunks[0]?.partition === UNSPLIT;
+  const size = (chunks: Chunk[]): number => (isWhole(chunks) ? sizeOf(chunks) : Number.POSITIVE_INFINITY);
+  const nonEmpty = byTask.filter((chunks) => chunks.length > 0);
+  const runs = runsOf(nonEmpty, size, shuffle.runner.budget.maxPartitionBytes / 8).map((run) => run.flat());
+  const flow = flowOfFeeds(runs.filter(isWhole).map(chunkFeed), types);
+  const results = await shuffle.runner.materialise(flow, shuffle.label, partitioning);
+  let next = 0;
+  return runs.flatMap((chunks) => (isWhole(chunks) ? results[next++].chunks : chunks));
+}

@@ -1,0 +1,76 @@
+import type { Span } from '../../diagnostics/diagnostic.ts';
+import { locate } from '../../diagnostics/errors.ts';
+import { slicesOf } from '../../vector/slice.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
+import { unpackBatch } from '../../vector/wire.ts';
+import type { Operator, TaskState } from '../operators/operator.ts';
+import { operatorFor } from '../operators/registry.ts';
+import { prepareScan } from '../operators/scan.ts';
+import { columnsUsed } from '../plan/expr.ts';
+import type { TaskHost } from './host.ts';
+import type { Feed, Pipeline } from './stage.ts';
+import type { Side, Step } from './step.ts';
+
+type CompiledPipeline = (task: TaskState) => AsyncIterable<Batch>;
+
+/** The input columns that a step reads, where that is only some of them. */
+function columnsReadBy(step: Step | undefined): Set<number> | undefined {
+  if (step?.kind === 'project') return new Set(columnsUsed(step.expressions));
+  if (step?.kind !== 'aggregate' || step.phase === 'final') return undefined;
+  return new Set(columnsUsed([...step.keys, ...step.aggregates.flatMap(({ input }) => input ?? [])]));
+}
+
+/** Compiles each pipeline of a stage on first use, and runs it for any number of tasks. */
+export class Pipelines {
+  private readonly context: TaskContext;
+  private readonly host: TaskHost;
+  private readonly compiled = new Map<Pipeline, Promise<CompiledPipeline>>();
+
+  constructor(context: TaskContext, host: TaskHost) {
+    this.context = context;
+    this.host = host;
+  }
+
+  async *run(pipeline: Pipeline, task: TaskState): AsyncGenerator<Batch> {
+    const compiled = this.compiled.get(pipeline) ?? this.compile(pipeline);
+    this.compiled.set(pipeline, compiled);
+    yield* (await compiled)(task);
+  }
+
+  private async compile({ scan, steps }: Pipeline): Promise<CompiledPipeline> {
+    const read = scan ? await prepareScan(scan, this.context) : (feed: Feed) => this.readChunks(feed);
+    const readSide = (side: Side, task: TaskState): AsyncIterable<Batch> => this.readSide(side, task);
+    const operators: Operator[] = [];
+    for (const [i, step] of steps.entries()) {
+      const context = { ...this.context, readSide, used: columnsReadBy(steps[i + 1]) };
+      operators.push(await operatorFor(step, context).catch((error) => Promise.reject(locate(error, step.span))));
+    }
+    return (task) =>
+      operators.reduce(
+        (batches, operator, i) => this.watched(operator(batches, task), steps[i].span),
+        this.watched(read(task.feed), scan?.span),
+      );
+  }
+
+  /** Drops empty batches, gives errors their statement, and lets the host stop the task. */
+  private async *watched(batches: AsyncIterable<Batch>, span: Span | undefined): AsyncGenerator<Batch> {
+    try {
+      for await (const batch of batches) {
+        await this.host.checkpoint();
+        if (batch.length > 0) yield batch;
+      }
+    } catch (error) {
+      throw locate(error, span);
+    }
+  }
+
+  private async *readChunks({ chunks = [] }: Feed): AsyncGenerator<Batch> {
+    for (const chunk of chunks) yield* slicesOf(unpackBatch(await this.host.readChunk(chunk)), 4 * BATCH_ROWS);
+  }
+
+  private async *readSide(side: Side, { feed, notes }: TaskState): AsyncGenerator<Batch> {
+    const feeds = 'feeds' in side ? side.feeds : (feed.sides?.[side.slot] ?? []);
+    for (const sideFeed of feeds) yield* this.run(side.pipeline, { feed: sideFeed, notes });
+  }
+}

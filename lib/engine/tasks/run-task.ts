@@ -1,0 +1,61 @@
+import { locate } from '../../diagnostics/errors.ts';
+import { Tallies } from '../../diagnostics/tally.ts';
+import { findWriter } from '../../formats/registry.ts';
+import { openFileSystem } from '../../fs/open.ts';
+import type { WriterTask } from '../../vector/sink.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import type { Batch } from '../../vector/vector.ts';
+import { packBatch } from '../../vector/wire.ts';
+import type { TaskHost } from './host.ts';
+import { Pipelines } from './pipeline.ts';
+import type { Emission, Stage, StageOutput, Task, TaskSummary } from './stage.ts';
+
+type Output = (batches: AsyncIterable<Batch>, task: WriterTask) => AsyncIterable<Emission>;
+
+async function compileOutput(output: StageOutput, context: TaskContext): Promise<Output> {
+  switch (output.kind) {
+    case 'batches':
+      return async function* (batches) {
+        for await (const batch of batches) yield { kind: 'piece', piece: packBatch(batch) };
+      };
+    case 'chunks': {
+      const toChunks = await (await import('./chunk-output.ts')).compileChunkOutput(output, context);
+      return async function* (batches) {
+        for await (const chunks of toChunks(batches)) yield { kind: 'chunks', chunks };
+      };
+    }
+    case 'write': {
+      const write = typeof output.writer === 'string' ? await findWriter(output.writer) : output.writer;
+      return async function* (batches, task) {
+        try {
+          for await (const piece of write(output.job, task, batches, context)) yield { kind: 'piece', piece };
+        } catch (error) {
+          throw locate(error, output.span);
+        }
+      };
+    }
+  }
+}
+
+/** Runs one task at a time. `attempt` tells apart runs of the same task. */
+export type TaskRunner = (task: Task, attempt: string) => Promise<TaskSummary>;
+
+/** The one way that a stage's tasks run: on the calling thread, on a worker, or on a cluster's executor. */
+export function taskRunner(stage: Stage, host: TaskHost): TaskRunner {
+  const context = { fs: openFileSystem(stage.files), properties: stage.files.properties, tallies: new Tallies() };
+  const pipelines = new Pipelines(context, host);
+  let output: Output | undefined;
+  return async ({ index, pipeline, feed }, attempt) => {
+    output ??= await compileOutput(stage.output, context);
+    const notes: unknown[] = [];
+    let rows = 0;
+    async function* counted(): AsyncGenerator<Batch> {
+      for await (const batch of pipelines.run(stage.pipelines[pipeline], { feed, notes })) {
+        rows += batch.length;
+        yield batch;
+      }
+    }
+    for await (const emission of output(counted(), { index, attempt })) await host.emit(emission, index);
+    return { rows, notes, tallies: context.tallies.drain() };
+  };
+}

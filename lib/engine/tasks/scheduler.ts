@@ -1,0 +1,18 @@
+import type { Chunk, Stage, Task, TaskSummary } from './stage.ts';
+
+export interface TaskResult extends TaskSummary {
+  chunks: Chunk[];
+}
+
+export type Outcome = { kind: 'piece'; piece: unknown } | { kind: 'done'; result: TaskResult };
+
+/** Runs tasks somewhere, and keeps the chunks that pass between stages. One serves one run. */
+export interface Scheduler {
+  /**
+   * Gives each task's pieces and then its result, task by task in order. When it ends, for
+   * whatever reason, no task is still running.
+   */
+  run(stage: Stage, tasks: Task[]): AsyncGenerator<Outcome, void>;
+  /** Drops every chunk that is left. */
+  close(): Promise<void> | void;
+}

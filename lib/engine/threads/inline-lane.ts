@@ -1,0 +1,72 @@
+import { CancelledError } from '../../diagnostics/errors.ts';
+import { type TaskRunner, taskRunner } from '../tasks/run-task.ts';
+import type { Stage, Task } from '../tasks/stage.ts';
+import { readChunk } from './chunk-store.ts';
+import { emissionKb, type Lane, type LaneListener, MAX_BACKLOG_KB } from './lane.ts';
+
+/** How long the calling thread works before it lets messages, signals and timers through. */
+const TURN_MS = 2;
+
+/** Runs tasks on the calling thread. */
+export class InlineLane implements Lane {
+  load = 0;
+  private run?: TaskRunner;
+  private listener?: LaneListener;
+  private running = Promise.resolve();
+  private stopped = false;
+  private backlogKb = 0;
+  private resume?: () => void;
+  private turnEnds = 0;
+
+  begin(stage: Stage, listener: LaneListener): void {
+    this.listener = listener;
+    this.turnEnds = Date.now() + TURN_MS;
+    this.run = taskRunner(stage, {
+      readChunk,
+      checkpoint: () => this.checkpoint(),
+      emit: async (emission, index) => {
+        const size = emissionKb(emission);
+        this.backlogKb += size;
+        listener.emitted(index, emission, () => {
+          this.backlogKb -= size;
+          this.resume?.();
+        });
+        while (this.backlogKb > MAX_BACKLOG_KB && !this.stopped) {
+          await new Promise<void>((resolve) => {
+            this.resume = resolve;
+          });
+        }
+        await this.checkpoint();
+      },
+    });
+  }
+
+  private async checkpoint(): Promise<void> {
+    if (Date.now() >= this.turnEnds) {
+      await new Promise(setImmediate);
+      this.turnEnds = Date.now() + TURN_MS;
+    }
+    if (this.stopped) throw new CancelledError('run.cancelled', 'cancelled');
+  }
+
+  give(task: Task): void {
+    const [run, listener] = [this.run as TaskRunner, this.listener as LaneListener];
+    this.load++;
+    // Starting later lets the other lanes get their tasks first.
+    this.running = this.running.then(async () => {
+      try {
+        listener.finished(task.index, await run(task, `t${task.index}`));
+      } catch (error) {
+        listener.failed(task.index, error);
+      }
+      this.load--;
+      listener.ready();
+    });
+  }
+
+  end(): Promise<void> {
+    this.stopped = true;
+    this.resume?.();
+    return this.running;
+  }
+}

@@ -1,0 +1,14 @@
+import type { PackedError } from '../../diagnostics/errors.ts';
+import type { Emission, Stage, Task, TaskSummary } from '../tasks/stage.ts';
+
+export type ToWorker = { kind: 'begin'; stage: Stage } | { kind: 'task'; task: Task } | { kind: 'end' };
+
+export type FromWorker =
+  | { kind: 'ready' }
+  | { kind: 'emitted'; index: number; emission: Emission; size: number }
+  | { kind: 'finished'; index: number; summary: TaskSummary }
+  | { kind: 'failed'; index: number; error: PackedError };
+
+/** Places in the Int32Array that a worker shares with its owner, and reads without leaving its task. */
+export const STOP_FLAG = 0;
+export const BACKLOG_KB = 1;

@@ -1,0 +1,102 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { LimitError, unpackError } from '../../diagnostics/errors.ts';
+import { chunksOf, type Stage, type Task } from '../tasks/stage.ts';
+import { buffersOf } from './chunk-store.ts';
+import type { Lane, LaneListener } from './lane.ts';
+import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker } from './protocol.ts';
+
+/** A task that has not stopped by then is stuck in a user's function, and its thread is ended. */
+const STOP_GRACE_MS = 1000;
+
+/** Workers outlive a run, since a warm one has its code compiled. Idle, they do not keep the process alive. */
+const idle: WorkerLane[] = [];
+
+export function borrowWorkers(count: number): WorkerLane[] {
+  return Array.from({ length: count }, () => idle.pop() ?? new WorkerLane());
+}
+
+/** Runs tasks on a worker thread. */
+class WorkerLane implements Lane {
+  private readonly shared = new Int32Array(new SharedArrayBuffer(8));
+  private readonly worker: Worker;
+  private state: 'starting' | 'ready' | 'dead' = 'starting';
+  private stage?: Stage;
+  private listener?: LaneListener;
+  private readonly running = new Set<number>();
+  private onDrained?: () => void;
+
+  constructor() {
+    const entry = createRequire(import.meta.url).resolve('#worker');
+    this.worker = new Worker(entry, { workerData: this.shared, execArgv: [] });
+    this.worker.on('message', (message: FromWorker) => this.receive(message));
+    this.worker.on('error', (error) => this.die(error));
+    this.worker.on('exit', (status) => this.die(new Error(`a worker thread exited with status ${status}`)));
+  }
+
+  get load(): number {
+    return this.state === 'ready' ? this.running.size : Number.POSITIVE_INFINITY;
+  }
+
+  begin(stage: Stage, listener: LaneListener): void {
+    this.shared.fill(0);
+    this.stage = stage;
+    this.listener = listener;
+    this.worker.ref();
+  }
+
+  give(task: Task): void {
+    // The stage goes with the first task, so a worker that comes too late for any costs nothing more.
+    if (this.stage) this.post({ kind: 'begin', stage: this.stage });
+    this.stage = undefined;
+    this.running.add(task.index);
+    this.post({ kind: 'task', task }, buffersOf(chunksOf(task.feed)));
+  }
+
+  async end(): Promise<void> {
+    if (this.running.size > 0) {
+      Atomics.store(this.shared, STOP_FLAG, 1);
+      const timer = setTimeout(() => this.worker.terminate(), STOP_GRACE_MS);
+      await new Promise<void>((resolve) => {
+        this.onDrained = resolve;
+      });
+      clearTimeout(timer);
+    }
+    this.stage = this.listener = this.onDrained = undefined;
+    if (this.state === 'dead') return;
+    this.post({ kind: 'end' });
+    this.worker.unref();
+    idle.push(this);
+  }
+
+  private post(message: ToWorker, transfer: ArrayBuffer[] = []): void {
+    this.worker.postMessage(message, transfer);
+  }
+
+  private receive(message: FromWorker): void {
+    if (message.kind === 'emitted') {
+      this.listener?.emitted(message.index, message.emission, () => {
+        Atomics.sub(this.shared, BACKLOG_KB, message.size);
+        Atomics.notify(this.shared, BACKLOG_KB);
+      });
+      return;
+    }
+    if (message.kind === 'ready') this.state = 'ready';
+    else this.running.delete(message.index);
+    if (message.kind === 'finished') this.listener?.finished(message.index, message.summary);
+    if (message.kind === 'failed') this.listener?.failed(message.index, unpackError(message.error));
+    this.listener?.ready();
+    if (this.running.size === 0) this.onDrained?.();
+  }
+
+  private die(cause: Error & { code?: string }): void {
+    if (this.state === 'dead') return;
+    this.state = 'dead';
+    if (idle.includes(this)) idle.splice(idle.indexOf(this), 1);
+    const outOfMemory = cause.code === 'ERR_WORKER_OUT_OF_MEMORY';
+    const error = outOfMemory ? new LimitError('limit.memory', 'a worker thread ran out of memory') : cause;
+    this.listener?.failed(Math.min(...this.running), error);
+    this.running.clear();
+    this.onDrained?.();
+  }
+}

@@ -1,0 +1,61 @@
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { CancelledError, packError } from '../../diagnostics/errors.ts';
+import type { TaskHost } from '../tasks/host.ts';
+import { type TaskRunner, taskRunner } from '../tasks/run-task.ts';
+import type { Emission } from '../tasks/stage.ts';
+import { readChunk } from './chunk-store.ts';
+import { emissionKb, MAX_BACKLOG_KB } from './lane.ts';
+import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker } from './protocol.ts';
+
+const port = parentPort as MessagePort;
+const shared = workerData as Int32Array;
+
+function post(message: FromWorker, transfer: ArrayBuffer[] = []): void {
+  port.postMessage(message, transfer);
+}
+
+function ownedBuffers(emission: Emission): ArrayBuffer[] {
+  const owners = emission.kind === 'chunks' ? emission.chunks.map(({ bytes }) => bytes) : [emission.piece];
+  return owners.flatMap((owner) => (owner instanceof Uint8Array ? (owner.buffer as ArrayBuffer) : []));
+}
+
+const host: TaskHost = {
+  readChunk,
+  checkpoint(): void {
+    if (Atomics.load(shared, STOP_FLAG)) throw new CancelledError('run.cancelled', 'cancelled');
+  },
+  emit(emission, index): void {
+    const size = emissionKb(emission);
+    Atomics.add(shared, BACKLOG_KB, size);
+    post({ kind: 'emitted', index, emission, size }, ownedBuffers(emission));
+    for (
+      let backlog = Atomics.load(shared, BACKLOG_KB);
+      backlog > MAX_BACKLOG_KB;
+      backlog = Atomics.load(shared, BACKLOG_KB)
+    ) {
+      Atomics.wait(shared, BACKLOG_KB, backlog, 50);
+      host.checkpoint();
+    }
+  },
+};
+
+let run: TaskRunner | undefined;
+
+async function handle(message: ToWorker): Promise<void> {
+  if (message.kind !== 'task') {
+    run = message.kind === 'begin' ? taskRunner(message.stage, host) : undefined;
+    return;
+  }
+  const { index } = message.task;
+  try {
+    post({ kind: 'finished', index, summary: await (run as TaskRunner)(message.task, `t${index}`) });
+  } catch (error) {
+    post({ kind: 'failed', index, error: packError(error) });
+  }
+}
+
+let queue = Promise.resolve();
+port.on('message', (message: ToWorker) => {
+  queue = queue.then(() => handle(message));
+});
+post({ kind: 'ready' });
