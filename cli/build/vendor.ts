@@ -39,7 +39,9 @@ export async function buildVendors(specifiers: string[]): Promise<void> {
   const folders = [...new Set((await Promise.all(specifiers.map(bundlePackage))).flat())].sort();
   for (const folder of folders) {
     // A package finds its WebAssembly beside its code.
-    for (const file of readdirSync(folder).filter((name) => name.endsWith('.wasm'))) {
+    for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+      name.endsWith('.wasm'),
+    )) {
       copyFileSync(join(folder, file), join('dist/vendor', basename(file)));
     }
   }

@@ -11,7 +11,11 @@ interface FormatEntry {
 }
 
 /** The formats that users name. Each is loaded on first use. */
-const FORMATS: Record<string, FormatEntry> = {};
+const FORMATS: Record<string, FormatEntry> = {
+  parquet: { extensions: ['.parquet', '.parq'], load: () => import('./parquet/format.ts') },
+  arrow: { extensions: ['.arrow', '.arrows', '.feather', '.ipc'], load: () => import('./arrow/format.ts') },
+  avro: { extensions: ['.avro'], load: () => import('./avro/format.ts') },
+};
 
 /** Readers and encoders that only Pig's loaders and storers, or the catalog, ask for. */
 const OTHER_TASKS: Record<string, () => Promise<FormatTasks>> = {

@@ -1,0 +1,8 @@
+import { typedFormat } from '../typed/format.ts';
+import { ARROW } from './read.ts';
+import { assemble, encode } from './write.ts';
+
+export const { openSource, openSink, reader, encoder } = typedFormat(ARROW, { encode, assemble }, (job, { kind }) => ({
+  ...job,
+  isStream: kind === 'stream',
+}));

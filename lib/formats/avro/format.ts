@@ -1,0 +1,5 @@
+import { typedFormat } from '../typed/format.ts';
+import { AVRO } from './read.ts';
+import { assemble, encode, prepare } from './write.ts';
+
+export const { openSource, openSink, reader, encoder } = typedFormat(AVRO, { encode, assemble }, prepare);

@@ -1,0 +1,59 @@
+import { wordsOf } from '../../vector/arrays.ts';
+import { fixedVector, type LongVector, type WideLongVector } from '../../vector/vector.ts';
+
+const WORD = 2 ** 32;
+
+/** 64-bit integers as doubles if all are safe, else as they are. */
+export function longsOf(values: BigInt64Array, valid: Uint8Array | null): LongVector | WideLongVector {
+  const [words, numbers] = [wordsOf(values), new Float64Array(values.length)];
+  for (let row = 0; row < numbers.length; row++) {
+    const value = words[2 * row + 1] * WORD + (words[2 * row] >>> 0);
+    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) numbers[row] = value;
+    else if (valid?.[row] !== 0) return fixedVector('wideLong', values, valid);
+  }
+  return fixedVector('long', numbers, valid);
+}
+
+export function int64sOf(vector: LongVector | WideLongVector): BigInt64Array {
+  if (vector.kind === 'wideLong') return vector.values;
+  const [numbers, words] = [vector.values, new Int32Array(vector.length * 2)];
+  for (let row = 0; row < numbers.length; row++) {
+    words[2 * row] = numbers[row];
+    words[2 * row + 1] = Math.floor(numbers[row] / WORD);
+  }
+  return new BigInt64Array(words.buffer);
+}
+
+/** One byte a flag from one bit a flag, lowest bit first. */
+export function unpackBits(bits: Uint8Array, count: number): Uint8Array {
+  if (bits.length * 8 < count) throw new RangeError('too few bits');
+  const flags = new Uint8Array(count);
+  for (let i = 0; i < count; i++) flags[i] = (bits[i >> 3] >> (i & 7)) & 1;
+  return flags;
+}
+
+export function packBits(flags: Uint8Array): Uint8Array {
+  const bits = new Uint8Array((flags.length + 7) >> 3);
+  for (let i = 0; i < flags.length; i++) if (flags[i]) bits[i >> 3] |= 1 << (i & 7);
+  return bits;
+}
+
+export function countZeros(flags: Uint8Array | null): number {
+  let zeros = 0;
+  if (flags) for (let i = 0; i < flags.length; i++) zeros += flags[i] ^ 1;
+  return zeros;
+}
+
+/** Where values of one width lie, end to end. */
+export function evenOffsets(count: number, width: number): Int32Array {
+  const offsets = new Int32Array(count + 1);
+  for (let i = 1; i <= count; i++) offsets[i] = i * width;
+  return offsets;
+}
+
+/** An IEEE half-precision number. */
+export function halfFloat(bits: number): number {
+  const [sign, exponent, fraction] = [bits & 0x8000 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
+  return sign * (exponent ? 2 ** (exponent - 15) * (1 + fraction) : 2 ** -14 * fraction);
+}

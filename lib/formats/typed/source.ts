@@ -1,0 +1,115 @@
+import { DataError, UsageError } from '../../diagnostics/errors.ts';
+import type { Entry, FileSystem } from '../../fs/file-system.ts';
+import { printSchema, printType } from '../../schema/schema-string.ts';
+import { type Field, type Schema, sameType } from '../../schema/types.ts';
+import { type ScanPlan, type ScanRequest, type Source, SPLIT_BYTES, type Split } from '../../vector/source.ts';
+import type { ReadOptions } from '../format.ts';
+import { restoreElementNames } from './element-names.ts';
+import { fits } from './from-raw.ts';
+import type { FilePiece, ScanJob } from './reader.ts';
+import { naturalType } from './shape.ts';
+import { describeFile, type FileDescription, type TypedFormat } from './typed-format.ts';
+
+const FILES_AT_ONCE = 16;
+
+interface OpenFile extends FileDescription<unknown, unknown> {
+  path: string;
+  /** For each column of the source that the file has, its place there. */
+  places: Map<number, number>;
+}
+
+/** Columns match by name, so a file that was written before a column was added reads it as null. */
+function unite(files: OpenFile[]): Schema {
+  const known = new Map<string, { index: number; field: Field; path: string }>();
+  for (const { path, columns, elementNames, places } of files) {
+    const own = columns.map(({ name, shape }) => ({ name, type: naturalType(shape) }));
+    restoreElementNames(own, elementNames);
+    own.forEach((field, place) => {
+      const first = known.get(field.name) ?? { index: known.size, field, path };
+      if (places.has(first.index))
+        throw new DataError('format.duplicate-column', `${path} has two columns named "${field.name}"`);
+      if (!sameType(first.field.type, field.type) || printType(first.field.type) !== printType(field.type)) {
+        const types = `${printType(first.field.type)} in ${first.path}, but ${printType(field.type)} in ${path}`;
+        throw new DataError('format.schemas-differ', `column "${field.name}" is ${types}`, {
+          help: 'read them separately',
+        });
+      }
+      known.set(field.name, first);
+      places.set(first.index, place);
+    });
+  }
+  return [...known.values()].map(({ field }) => field);
+}
+
+function checkWanted(wanted: Schema, natural: Schema, files: OpenFile[]): void {
+  const help = `a schema may rename columns, widen numbers or make values strings; the file has ${printSchema(natural)}`;
+  if (wanted.length !== natural.length) {
+    throw new UsageError(
+      'format.schema-unfit',
+      `the schema has ${wanted.length} columns, but the file has ${natural.length}`,
+      { help },
+    );
+  }
+  for (const { columns, places } of files) {
+    for (const [index, place] of places) {
+      if (fits(columns[place].shape, wanted[index].type)) continue;
+      const message = `column "${natural[index].name}" cannot be read as ${printType(wanted[index].type)}`;
+      throw new UsageError('format.schema-unfit', message, { help });
+    }
+  }
+}
+
+function planScan(
+  reader: string,
+  files: OpenFile[],
+  schema: Schema,
+  request: ScanRequest,
+): ScanPlan<ScanJob, FilePiece[]> {
+  const splits: Split<FilePiece[]>[] = [];
+  let rowsWanted = request.limit ?? Number.POSITIVE_INFINITY;
+  for (const { path, layout, columns, places, sections } of files) {
+    const stored = request.columns.map(({ index }) => {
+      const place = places.get(index);
+      return place === undefined ? null : { place, shape: columns[place].shape };
+    });
+    for (const { section, bytes, rows } of sections) {
+      if (rowsWanted <= 0) break;
+      if (!request.predicate) rowsWanted -= rows ?? 0;
+      if (splits.length === 0 || splits[splits.length - 1].bytes + bytes > SPLIT_BYTES)
+        splits.push({ piece: [], bytes: 0 });
+      const split = splits[splits.length - 1];
+      if (split.piece.at(-1)?.path !== path) split.piece.push({ path, layout, stored, sections: [] });
+      split.piece[split.piece.length - 1].sections.push(section);
+      split.bytes += bytes;
+    }
+  }
+  const fields = request.columns.map(({ index }) => schema[index]);
+  return { reader, job: { fields }, splits, notes: [`${reader}: ${fields.length} of ${schema.length} columns`] };
+}
+
+export async function openTypedSource<Layout, Section>(
+  format: TypedFormat<Layout, Section>,
+  fs: FileSystem,
+  entries: Entry[],
+  options: ReadOptions,
+): Promise<Source> {
+  const open = async ({ path }: Entry): Promise<OpenFile> => ({
+    ...(await describeFile(format, fs, path)),
+    path,
+    places: new Map(),
+  });
+  const files: OpenFile[] = [];
+  for (let i = 0; i < entries.length; i += FILES_AT_ONCE) {
+    files.push(...(await Promise.all(entries.slice(i, i + FILES_AT_ONCE).map(open))));
+  }
+  const natural = unite(files);
+  if (options.schema) checkWanted(options.schema, natural, files);
+  const schema = options.schema ?? natural;
+  return {
+    schema,
+    sortedBy: [],
+    readsByColumn: format.readsByColumn,
+    estimatedBytes: files.flatMap(({ sections }) => sections).reduce((sum, { bytes }) => sum + bytes, 0),
+    plan: async (request) => planScan(format.name, files, schema, request) as ScanPlan,
+  };
+}

@@ -1,0 +1,60 @@
+import { DataError, ZebraError } from '../../diagnostics/errors.ts';
+import type { FileSystem, ReadableFile } from '../../fs/file-system.ts';
+import type { Vector } from '../../vector/vector.ts';
+import type { NamedShape } from './shape.ts';
+
+/** What a typed format must do to be a source. `Layout` and `Section` are its own plain data. */
+export interface TypedFormat<Layout, Section> {
+  /** Its name in the registry, and in messages. */
+  name: string;
+  title: string;
+  readsByColumn: boolean;
+  describe(file: ReadableFile): Promise<FileDescription<Layout, Section>>;
+  /** `columns` are the file's columns that will be asked for. */
+  read(file: ReadableFile, layout: Layout, section: Section, columns: number[]): AsyncIterable<RawBatch>;
+}
+
+export interface FileDescription<Layout, Section> {
+  columns: NamedShape[];
+  /** What is stored under `ELEMENT_NAMES_KEY`. */
+  elementNames?: string;
+  layout: Layout;
+  /** The stretches of the file that can be read apart, in row order. `bytes` is about their uncompressed size. */
+  sections: { section: Section; bytes: number; rows?: number }[];
+}
+
+export interface RawBatch {
+  length: number;
+  /** Counts in the file's columns. Valid until the next batch is asked for. */
+  column(index: number): Vector;
+}
+
+/** Decoders throw whatever their bad input leads to; this makes it an error about the file. */
+export function aboutFile(error: unknown, path: string, title: string): ZebraError {
+  if (error instanceof ZebraError && !(error instanceof DataError)) return error;
+  if (error instanceof DataError) return new DataError(error.code, `${path}: ${error.message}`, error.diagnostic);
+  const cause = error instanceof Error && error.constructor === Error ? error.message : 'its parts do not fit together';
+  return new DataError('format.damaged', `${path} is damaged, or is not ${title}: ${cause}`);
+}
+
+export async function describeFile<Layout, Section>(
+  format: TypedFormat<Layout, Section>,
+  fs: FileSystem,
+  path: string,
+): Promise<FileDescription<Layout, Section>> {
+  const file = await fs.open(path);
+  try {
+    return await format.describe(file);
+  } catch (error) {
+    throw aboutFile(error, path, format.title);
+  } finally {
+    await file.close();
+  }
+}
+
+/** A range that the file's own metadata gave, at an address where any typed array may view it. */
+export async function readRange(file: ReadableFile, offset: number, length: number): Promise<Uint8Array> {
+  if (!(offset >= 0 && length >= 0 && offset + length <= file.size)) throw new Error('it ends too early');
+  const bytes = await file.read(offset, length);
+  return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
+}
