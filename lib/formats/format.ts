@@ -4,6 +4,7 @@ import type { Schema } from '../schema/types.ts';
 import type { Sink } from '../vector/sink.ts';
 import type { Reader, Source, TaskContext } from '../vector/source.ts';
 import type { Batch } from '../vector/vector.ts';
+import type { HiveType } from './hive-types.ts';
 
 /** A kind of file. Its module exports these members, and has one entry in `registry.ts`. */
 export interface Format extends FormatTasks {
@@ -39,6 +40,8 @@ export interface WriteOptions {
   header?: boolean;
   /** For text formats: how a bytes value is printed. By default as text, which must then be UTF-8. */
   bytes?: 'text' | 'base64';
+  /** For Parquet and Avro: each column's type in a catalog, which says more than the schema does. */
+  hiveTypes?: HiveType[];
 }
 
 export type WriteBytes = (bytes: Uint8Array) => Promise<void> | void;

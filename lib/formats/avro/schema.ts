@@ -149,6 +149,14 @@ export function printAvroSchema(columns: NamedShape[]): string {
   const typeOf = (shape: Shape): unknown => {
     if (shape.kind === 'record') return { type: 'record', name: `Record${records++}`, fields: shape.fields.map(field) };
     if (shape.kind === 'list') return { type: 'array', items: ['null', typeOf(shape.item)] };
+    if (shape.kind === 'map' && shape.key.kind !== 'string') {
+      throw new DataError('format.unsupported-type', `Avro cannot hold a map with ${shape.key.kind} keys`, {
+        help: 'declare its keys as strings',
+      });
+    }
+    if (shape.kind === 'date') return { type: 'int', logicalType: 'date' };
+    if (shape.kind === 'decimal')
+      return { type: 'bytes', logicalType: 'decimal', precision: shape.precision, scale: shape.scale };
     if (shape.kind === 'map') return { type: 'map', values: ['null', typeOf(shape.value)] };
     if (shape.kind === 'timestamp') return { type: 'long', logicalType: 'timestamp-millis' };
     return shape.kind === 'bool' ? 'boolean' : shape.kind;

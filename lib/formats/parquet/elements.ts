@@ -1,4 +1,5 @@
 import type { SchemaElement } from 'hyparquet';
+import { decimalWidth } from '../typed/decimals.ts';
 import { ELEMENT, type NamedShape, type Shape } from '../typed/shape.ts';
 
 const LEAF_ELEMENTS: Partial<Record<Shape['kind'], Partial<SchemaElement>>> = {
@@ -9,6 +10,7 @@ const LEAF_ELEMENTS: Partial<Record<Shape['kind'], Partial<SchemaElement>>> = {
   double: { type: 'DOUBLE' },
   string: { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } },
   bytes: { type: 'BYTE_ARRAY' },
+  date: { type: 'INT32', converted_type: 'DATE', logical_type: { type: 'DATE' } },
   timestamp: {
     type: 'INT64',
     converted_type: 'TIMESTAMP_MILLIS',
@@ -31,9 +33,16 @@ function elementsOf({ name, shape }: NamedShape): SchemaElement[] {
       return [
         { ...own, num_children: 1, converted_type: 'MAP', logical_type: { type: 'MAP' } },
         { name: 'key_value', repetition_type: 'REPEATED', num_children: 2 },
-        { name: 'key', repetition_type: 'REQUIRED', ...LEAF_ELEMENTS.string },
+        { ...elementsOf({ name: 'key', shape: shape.key })[0], repetition_type: 'REQUIRED' },
         ...elementsOf({ name: 'value', shape: shape.value }),
       ];
+    case 'decimal': {
+      const { precision = 0, scale } = shape;
+      const logical = { converted_type: 'DECIMAL', logical_type: { type: 'DECIMAL', precision, scale } } as const;
+      return [
+        { ...own, ...logical, type: 'FIXED_LEN_BYTE_ARRAY', type_length: decimalWidth(precision), precision, scale },
+      ];
+    }
     default:
       return [{ ...own, ...LEAF_ELEMENTS[shape.kind] }];
   }

@@ -4,6 +4,7 @@ import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import { crc32 } from '../../codecs/crc32.ts';
 import { copyBytes, type TypedArray, viewOf } from '../../vector/arrays.ts';
+import { packBytes } from '../../vector/compact.ts';
 import { plainText } from '../../vector/take.ts';
 import type { BytesVector, FixedVector, TextVector, Vector } from '../../vector/vector.ts';
 import { int64sOf, packBits } from '../typed/integers.ts';
@@ -37,7 +38,8 @@ function lengthPrefixed({ data, starts, ends, length }: BytesVector): Uint8Array
   return bytes;
 }
 
-function plainBytes(values: FixedVector | TextVector): Uint8Array {
+function plainBytes(values: FixedVector | TextVector, isFixedLength: boolean): Uint8Array {
+  if (isFixedLength) return packBytes(plainText(values as TextVector)).data;
   if (values.kind === 'bytes' || values.kind === 'dictionary') return lengthPrefixed(plainText(values));
   if (values.kind === 'bool') return packBits(values.values);
   return bytesOf(values.kind === 'long' ? int64sOf(values) : values.values);
@@ -95,7 +97,7 @@ export function encodeChunk(
     const width = Math.max(1, bitWidthOf(coded.entries.length - 1));
     page.appendUint8(width);
     writeRleBitPackedHybrid(page, coded.codes, width);
-  } else page.appendBytes(plainBytes(values as FixedVector | TextVector));
+  } else page.appendBytes(plainBytes(values as FixedVector | TextVector, leaf.width > 0));
 
   const dictionaryBytes = chunk.offset;
   const encoding = coded ? 'RLE_DICTIONARY' : 'PLAIN';

@@ -1,5 +1,6 @@
 import { openEncodedSink } from '../encoded-sink.ts';
 import type { Destination, Encoder, Format } from '../format.ts';
+import { shapesOfHiveTypes } from './hive-shapes.ts';
 import { typedReader } from './reader.ts';
 import { shapesOfSchema } from './shape.ts';
 import { openTypedSource } from './source.ts';
@@ -14,8 +15,9 @@ export function typedFormat<Layout, Section, Job, Piece>(
 ): Required<Format> {
   return {
     openSource: (fs, files, options) => openTypedSource(format, fs, files, options),
-    async openSink(destination, schema) {
-      const job = prepare({ schema, columns: shapesOfSchema(schema, format.title) }, destination);
+    async openSink(destination, schema, { hiveTypes }) {
+      const columns = hiveTypes ? shapesOfHiveTypes(schema, hiveTypes) : shapesOfSchema(schema, format.title);
+      const job = prepare({ schema, columns }, destination);
       return openEncodedSink(destination, { format: format.name, encoder, job, extension: `.${format.name}` });
     },
     reader: typedReader(format),

@@ -14,9 +14,10 @@ import {
   type Vector,
 } from '../../vector/vector.ts';
 import { printTextVector } from '../pig-text/print.ts';
+import { decimalText, fromBigEndian, hex } from './decimals.ts';
 import { type Leaf, naturalType } from './shape.ts';
 
-const DAY_MILLIS = 86_400_000;
+export const DAY_MILLIS = 86_400_000;
 const MAX_MILLIS = 8.64e15;
 const JULIAN_1970 = 2_440_588n;
 
@@ -34,10 +35,6 @@ export function canReadAs(leaf: Leaf, kind: string): boolean {
   return ['string', naturalType(leaf).kind, ...(OTHER_KINDS[leaf.kind] ?? [])].includes(kind);
 }
 
-const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-
-const bigEndian = (bytes: Uint8Array): bigint => BigInt.asIntN(bytes.length * 8, BigInt(`0x0${hex(bytes)}`));
-
 /** Nanoseconds of the day, then the Julian day. */
 function impalaNanos(bytes: Uint8Array): bigint {
   const view = viewOf(bytes);
@@ -49,22 +46,15 @@ function mapValues<Raw>(raw: Vector, type: SimpleType, convert: (value: Raw) => 
   return fromValues(values, type);
 }
 
-function mapIntegers(raw: Vector, type: SimpleType, convert: (value: bigint) => Value, ofBytes = bigEndian): Vector {
+function mapIntegers(
+  raw: Vector,
+  type: SimpleType,
+  convert: (value: bigint) => Value,
+  ofBytes = fromBigEndian,
+): Vector {
   return mapValues<number | bigint | Uint8Array>(raw, type, (value) =>
     convert(value instanceof Uint8Array ? ofBytes(value) : BigInt(value)),
   );
-}
-
-/** As Java's BigDecimal prints it. */
-function decimalText(unscaled: bigint, scale: number): string {
-  const [sign, digits] = unscaled < 0 ? ['-', String(-unscaled)] : ['', String(unscaled)];
-  const exponent = digits.length - 1 - scale;
-  if (scale === 0) return sign + digits;
-  if (scale > 0 && exponent >= -6) {
-    const padded = digits.padStart(scale + 1, '0');
-    return `${sign}${padded.slice(0, -scale)}.${padded.slice(-scale)}`;
-  }
-  return `${sign}${digits[0]}${digits.length > 1 ? '.' : ''}${digits.slice(1)}E${exponent > 0 ? '+' : ''}${exponent}`;
 }
 
 function unfit(column: string, what: string, instead: string): DataError {

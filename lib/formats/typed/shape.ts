@@ -27,7 +27,7 @@ export type Leaf =
   /** An int or a long; or for a timestamp, Impala's twelve bytes. */
   | { kind: 'timestamp' | 'time'; digits: number }
   /** The unscaled value, as an int, a long or big-endian bytes. */
-  | { kind: 'decimal'; scale: number }
+  | { kind: 'decimal'; scale: number; precision?: number }
   | { kind: 'uuid' }
   | { kind: 'enum'; symbols: string[] };
 

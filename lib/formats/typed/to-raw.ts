@@ -1,20 +1,27 @@
 import { DataError } from '../../diagnostics/errors.ts';
-import type { Tallies } from '../../diagnostics/tally.ts';
+import type { Tallies, Tally } from '../../diagnostics/tally.ts';
 import { printType } from '../../schema/schema-string.ts';
-import { type DataType, type Schema, STRING } from '../../schema/types.ts';
+import { BYTES, type DataType, type Schema, STRING } from '../../schema/types.ts';
 import { fromValues } from '../../vector/build.ts';
 import { packList } from '../../vector/compact.ts';
 import { toValues } from '../../vector/read.ts';
+import { plainText } from '../../vector/take.ts';
 import { isTagged } from '../../vector/value.ts';
 import {
   type Batch,
+  fixedVector,
   type IntVector,
   type ListVector,
+  type LongVector,
   type RecordVector,
   recordVector,
+  type TextVector,
   type Vector,
 } from '../../vector/vector.ts';
-import type { NamedShape, Shape } from './shape.ts';
+import { parseTextVector } from '../pig-text/parse.ts';
+import { decimalWidth, toBigEndian, unscaledOf } from './decimals.ts';
+import { DAY_MILLIS } from './leaf-values.ts';
+import { type NamedShape, naturalType, type Shape } from './shape.ts';
 
 interface Place {
   column: string;
@@ -48,6 +55,34 @@ function instantsOf({ fields: [millis, offsets], valid }: RecordVector, { column
   return millis;
 }
 
+function daysOf({ fields: [millis] }: RecordVector): Vector {
+  const days = Int32Array.from((millis as LongVector).values, (time) => Math.floor(time / DAY_MILLIS));
+  return fixedVector('int', days, millis.valid);
+}
+
+function unscaledDecimals(vector: Vector, precision: number, scale: number, { column }: Place): Vector {
+  const values = (toValues(vector, STRING) as (string | null)[]).map((text) => {
+    if (text === null) return null;
+    const unscaled = unscaledOf(text, precision, scale);
+    if (unscaled !== undefined) return toBigEndian(unscaled, decimalWidth(precision));
+    throw new DataError(
+      'format.value-unfit',
+      `column "${column}" holds ${text}, which is no decimal(${precision},${scale})`,
+    );
+  });
+  return fromValues(values, BYTES);
+}
+
+/** Our keys are text, but a catalog table's may have any simple type. */
+function keysToRaw(keys: Vector, shape: Shape, place: Place): Vector {
+  const type = naturalType(shape);
+  if (type.kind === 'string' || type.kind === 'bytes') return keys;
+  const failures: Tally = { code: '', message: '', count: 0 };
+  const parsed = parseTextVector(plainText(keys as TextVector), type, failures);
+  if (!parsed.valid?.includes(0)) return toRaw(parsed, type, shape, place);
+  throw new DataError('format.value-unfit', `column "${place.column}" has a map key that is no ${shape.kind}`);
+}
+
 function bareItems(elements: RecordVector, { column }: Place): Vector {
   if (!elements.valid?.includes(0)) return elements.fields[0];
   throw new DataError('format.value-unfit', `column "${column}" holds a null record, which a list of values cannot`, {
@@ -58,7 +93,7 @@ function bareItems(elements: RecordVector, { column }: Place): Vector {
 function itemsToRaw(items: Vector, type: DataType, shape: Shape, place: Place): Vector {
   if (type.kind === 'map' && shape.kind === 'map') {
     const [keys, values] = (items as RecordVector).fields;
-    const entries = [toRaw(keys, STRING, shape.key, place), toRaw(values, type.value, shape.value, place)];
+    const entries = [keysToRaw(keys, shape.key, place), toRaw(values, type.value, shape.value, place)];
     return recordVector(entries, items.length, null);
   }
   if (type.kind !== 'collection' || shape.kind !== 'list') throw new Error(`a ${type.kind} is no list`);
@@ -71,6 +106,8 @@ function itemsToRaw(items: Vector, type: DataType, shape: Shape, place: Place): 
 function toRaw(given: Vector, type: DataType, shape: Shape, place: Place): Vector {
   const vector = given.kind === 'variant' ? withoutTags(given, type, place) : given;
   if (shape.kind === 'timestamp') return instantsOf(vector as RecordVector, place);
+  if (shape.kind === 'date') return daysOf(vector as RecordVector);
+  if (shape.kind === 'decimal') return unscaledDecimals(vector, shape.precision ?? 0, shape.scale, place);
   if (shape.kind === 'record' && type.kind === 'record') {
     const held = (vector as RecordVector).fields;
     const fields = (type.fields ?? []).map((field, i) => toRaw(held[i], field.type, shape.fields[i].shape, place));

@@ -1,0 +1,35 @@
+const hexOf = (byte: number): string => byte.toString(16).padStart(2, '0');
+
+export const hex = (bytes: Uint8Array): string => Array.from(bytes, hexOf).join('');
+
+export const fromBigEndian = (bytes: Uint8Array): bigint => BigInt.asIntN(bytes.length * 8, BigInt(`0x0${hex(bytes)}`));
+
+export function toBigEndian(value: bigint, width: number): Uint8Array {
+  return Uint8Array.from({ length: width }, (_, i) => Number((value >> BigInt(8 * (width - 1 - i))) & 255n));
+}
+
+/** The fewest bytes that hold any signed number of this many digits. */
+export const decimalWidth = (precision: number): number => Math.ceil((precision * Math.log2(10) + 1) / 8);
+
+/** As Java's BigDecimal prints it. */
+export function decimalText(unscaled: bigint, scale: number): string {
+  const [sign, digits] = unscaled < 0 ? ['-', String(-unscaled)] : ['', String(unscaled)];
+  const exponent = digits.length - 1 - scale;
+  if (scale === 0) return sign + digits;
+  if (scale > 0 && exponent >= -6) {
+    const padded = digits.padStart(scale + 1, '0');
+    return `${sign}${padded.slice(0, -scale)}.${padded.slice(-scale)}`;
+  }
+  return `${sign}${digits[0]}${digits.length > 1 ? '.' : ''}${digits.slice(1)}E${exponent > 0 ? '+' : ''}${exponent}`;
+}
+
+/** The reverse of `decimalText`; undefined if the value needs more digits than the precision or the scale allows. */
+export function unscaledOf(text: string, precision: number, scale: number): bigint | undefined {
+  const [, whole, fraction = '', exponent = '0'] = /^(-?\d+)(?:\.(\d+))?(?:E([+-]?\d+))?$/.exec(text) ?? [];
+  const shift = scale - fraction.length + Number(exponent);
+  if (whole === undefined || Math.abs(shift) > 1000) return undefined;
+  const [digits, unit] = [BigInt(whole + fraction), 10n ** BigInt(Math.abs(shift))];
+  if (shift < 0 && digits % unit !== 0n) return undefined;
+  const unscaled = shift < 0 ? digits / unit : digits * unit;
+  return String(unscaled < 0 ? -unscaled : unscaled).length <= precision ? unscaled : undefined;
+}

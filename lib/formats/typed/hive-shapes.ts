@@ -1,0 +1,25 @@
+import type { Schema } from '../../schema/types.ts';
+import { dataTypeOf, type HiveType } from '../hive-types.ts';
+import type { NamedShape, PlainKind, Shape } from './shape.ts';
+
+function shapeOf(type: HiveType): Shape {
+  switch (type.kind) {
+    case 'date':
+    case 'decimal':
+      return type as Shape;
+    case 'timestamp':
+      return { kind: 'timestamp', digits: 3 };
+    case 'array':
+      return { kind: 'list', item: shapeOf(type.element) };
+    case 'map':
+      return { kind: 'map', key: shapeOf(type.key), value: shapeOf(type.value) };
+    case 'struct':
+      return { kind: 'record', fields: type.fields.map((field) => ({ name: field.name, shape: shapeOf(field.type) })) };
+    default:
+      return { kind: dataTypeOf(type).kind as PlainKind };
+  }
+}
+
+/** How a catalog table's columns are written, so that Hive and Spark find the types that they expect. */
+export const shapesOfHiveTypes = (schema: Schema, types: HiveType[]): NamedShape[] =>
+  schema.map(({ name }, i) => ({ name, shape: shapeOf(types[i]) }));
