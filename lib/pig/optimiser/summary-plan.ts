@@ -1,4 +1,4 @@
-import { type AggregateName, column, type Expr, literal, record } from '../../engine/plan/expr.ts';
+import { type AggregateName, type Expr, literal, record } from '../../engine/plan/expr.ts';
 import type { AggregateCall, Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { BOOL, INT, LONG } from '../../schema/types.ts';
 import { filtered } from './conditions.ts';
@@ -63,9 +63,9 @@ function spread(group: PlanOf<'cogroup'>, branch: Branch, summaries: Summary[]):
     keys.push(choose(disjunction(keys.map(isNull)), literal(branch.side, INT), literal(0, INT)));
   }
   let next = group.sides[0].keys.length + branch.distinct.values.length;
-  const valueOf = ({ distinct, call }: Summary): Expr =>
+  const valueFor = ({ distinct, call }: Summary): Expr =>
     distinct ? (call.input ?? literal(true, BOOL)) : columns[next++];
-  const own = new Map(branch.summaries.map((summary) => [summary, valueOf(summary)]));
+  const own = new Map(branch.summaries.map((summary) => [summary, valueFor(summary)]));
   const absent = ({ distinct, call }: Summary): Expr => nullOf(distinct ? (call.input?.type ?? BOOL) : call.type);
   return project(plan, [...keys, ...summaries.map((summary) => own.get(summary) ?? absent(summary))]);
 }
