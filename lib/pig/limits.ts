@@ -2,7 +2,7 @@ import type { Span } from '../diagnostics/diagnostic.ts';
 import { LimitError } from '../diagnostics/errors.ts';
 
 const LIMITS = {
-  nesting: { most: 200, of: 'levels of brackets', help: 'give the inner parts names of their own' },
+  nesting: { most: 200, of: 'levels of nesting', help: 'give the inner parts names of their own' },
   expressionDepth: { most: 1000, of: 'operators in a chain', help: 'compute it in several FOREACH statements' },
   expressionSize: { most: 200_000, of: 'terms in an expression', help: 'compute it in several FOREACH statements' },
   typeSize: { most: 200_000, of: 'fields in a schema, nested ones included', help: 'keep only the fields you need' },

@@ -26,7 +26,9 @@ export type Term = { span: Span } & (
   /** CASE, or `(condition ? a : b)`. */
   | { kind: 'choice'; branches: { when: Term; gives: Term }[]; otherwise?: Term }
   | { kind: 'call'; callee: Name; args: Term[] }
-  | { kind: 'tuple' | 'bag' | 'map'; items: Term[] }
+  | { kind: 'tuple'; items: Term[] }
+  /** A bag of constant tuples. Any other is a call of TOBAG. */
+  | { kind: 'bag'; items: Term[] }
   /** A map of constants, written `['key'#value]`. */
   | { kind: 'entries'; keys: string[]; items: Term[] }
 );
@@ -136,5 +138,5 @@ export type StatementBody =
   | { kind: 'command'; command: string; args: Name[]; line: string };
 
 /** `text` is the statement after parameters and macros. */
-export type Statement = StatementBody & { span: Span; text: string };
+export type Statement = StatementBody & { span: Span; text: string; callees: Name[] };
 export type StatementOf<Kind extends Statement['kind']> = Statement & { kind: Kind };

@@ -20,6 +20,8 @@ export class Cursor {
   token: Token;
   /** Where the last token that was taken ends. */
   end = 0;
+  /** The functions that have been called, so that they can be loaded before the checker needs them. */
+  readonly callees: Name[] = [];
   private readonly mask?: Mask;
   private renames: Edit[] = [];
   /** The keywords that were looked for at this token, one of which it may be a slip for. */

@@ -25,7 +25,7 @@ export function parseScript(script: ScriptText, { mask, openEnded }: ParseOption
     const first = cursor.token;
     const body = parseStatement(cursor);
     const span = cursor.spanFrom(first);
-    statements.push({ ...body, span, text: cursor.takeText(first.start) });
+    statements.push({ ...body, span, text: cursor.takeText(first.start), callees: cursor.callees.splice(0) });
     if (body.kind === 'command' && body.command === 'quit') break;
     if (needsSemicolon(body, cursor) && !(openEnded && cursor.token.text === '')) expectSemicolon(cursor);
   }

@@ -1,0 +1,100 @@
+import { locate, ScriptError } from '../../diagnostics/errors.ts';
+import type { FunctionDefinition } from '../../engine/functions/definition.ts';
+import { resolveCall } from '../../engine/functions/resolve.ts';
+import type { Expr } from '../../engine/plan/expr.ts';
+import { aType, SHAPELESS_BAG } from '../describe.ts';
+import type { Term, TermOf } from '../syntax/ast.ts';
+import { isNull, warnOfCast } from './coerce.ts';
+import { checkArgument } from './expression.ts';
+import { findName } from './references.ts';
+import { exprsOf, isOpen, type Named, tupleOf } from './row.ts';
+import type { BoundFunction, Scope } from './scope.ts';
+
+const isBuiltIn = ({ callee }: BoundFunction, name: string): boolean =>
+  !callee.script && !callee.local && callee.name.replace('org.apache.pig.builtin.', '') === name;
+
+function takesOneBag({ signatures }: FunctionDefinition): boolean {
+  return signatures.every(
+    ({ takes: [first, second] }) => !second && (first?.kind === 'any' ? first.of : first?.kind) === 'collection',
+  );
+}
+
+function withoutGroup(
+  { callee, args: [arg], span }: TermOf<'call'>,
+  found: string,
+  { row, owner }: Scope,
+): ScriptError {
+  const bag = row?.fields?.find(({ name, type }) => name && type.kind === 'collection')?.name;
+  const relation =
+    arg.kind === 'name' && found === 'a relation'
+      ? arg.name
+      : arg.kind === 'member' && arg.of.kind === 'name'
+        ? arg.of.name
+        : (owner?.match(/"(.*)"/)?.[1] ?? 'rows');
+  const member = arg.kind === 'member' ? arg.members[0] : found === 'a relation' ? undefined : arg;
+  const path = member?.kind === 'name' ? `.${member.name}` : member?.kind === 'position' ? `.$${member.index}` : '';
+  const help = bag
+    ? `the bag of this row is "${bag}", as in ${callee.text}(${bag}${path})`
+    : `GROUP first: g = GROUP ${relation} ALL; then FOREACH g GENERATE ${callee.text}(${relation}${path});`;
+  return new ScriptError('pig.aggregate-without-group', `${callee.text} takes a bag, but this is ${found}`, {
+    span,
+    help,
+  });
+}
+
+/** The mistakes with aggregates that SQL leads to, which are clearer before the argument is checked. */
+function refuseUngrouped(term: TermOf<'call'>, scope: Scope): void {
+  const [arg] = term.args;
+  if (arg.kind === 'range' && scope.row?.fields?.length !== 1) throw withoutGroup(term, 'a list of fields', scope);
+  const isRelation =
+    arg.kind === 'name' && !findName(scope, arg.name, arg.span) && scope.environment.hasRelation(arg.name);
+  if (isRelation) throw withoutGroup(term, 'a relation', scope);
+}
+
+function resolve(term: TermOf<'call'>, { definition, callee }: BoundFunction, args: Expr[], scope: Scope): Expr {
+  try {
+    return resolveCall(definition, callee, args, term.span);
+  } catch (error) {
+    const isUngrouped = takesOneBag(definition) && args.length === 1 && args[0].type.kind !== 'collection';
+    throw isUngrouped ? withoutGroup(term, aType(args[0].type), scope) : locate(error, term.span);
+  }
+}
+
+/** Warns of the casts that the signature has put around arguments with no type. */
+function warnOfCasts(result: Expr, args: [Named, Term][], callee: string, scope: Scope): void {
+  const untyped = new Map(args.map((arg) => [arg[0].expr, arg]));
+  const visit = (expr: Expr): void => {
+    if (untyped.has(expr)) return;
+    const [value, term] = (expr.op === 'cast' && untyped.get(expr.args[0])) || [];
+    if (value?.expr.type.kind === 'bytes' && term && !isNull(value.expr))
+      warnOfCast(value.name, expr.type, term.span, scope.environment, callee);
+    expr.args.forEach(visit);
+  };
+  visit(result);
+}
+
+export function checkCall(term: TermOf<'call'>, scope: Scope): Named {
+  const bound = scope.environment.functions.get(term.callee.text) as BoundFunction;
+  if (term.args.length === 1 && takesOneBag(bound.definition)) refuseUngrouped(term, scope);
+  const args = term.args.flatMap((arg) => checkArgument(arg, scope).map((value): [Named, Term] => [value, arg]));
+  const values = args.map(([value]) => value);
+  // Only here are the names of the fields known, and that a row may have no schema.
+  if (isBuiltIn(bound, 'TOTUPLE') && values.length > 0) return { name: '', expr: tupleOf(values) };
+  if (isOpen(values)) {
+    throw new ScriptError(
+      'pig.needs-schema',
+      `the number of arguments to ${term.callee.text} is not known, since the row has no schema`,
+      { span: term.span, help: 'give the relation a schema with AS, or pass the fields as one tuple with TOTUPLE(*)' },
+    );
+  }
+  const expr = resolve(term, bound, exprsOf(values), scope);
+  warnOfCasts(expr, args, term.callee.text, scope);
+  const isShapeless =
+    expr.type.kind === 'collection' &&
+    !expr.type.element.fields &&
+    !values.some((value) => value.expr.type === expr.type);
+  return {
+    name: bound.definition.resultName?.(values.map(({ name }) => name)) ?? '',
+    expr: isShapeless ? { ...expr, type: SHAPELESS_BAG } : expr,
+  };
+}

@@ -1,0 +1,64 @@
+import { type Span, warning } from '../../diagnostics/diagnostic.ts';
+import { type Expr, literal } from '../../engine/plan/expr.ts';
+import { collectionOf, type DataType, type Field, type RecordType, recordOf, sameType } from '../../schema/types.ts';
+import { aType, typeName } from '../describe.ts';
+import { publicName } from './names.ts';
+import type { Named } from './row.ts';
+import type { Environment } from './scope.ts';
+
+const NUMBERS: DataType['kind'][] = ['int', 'long', 'float', 'double', 'biginteger', 'bigdecimal'];
+
+export const isNumber = ({ kind }: DataType): boolean => NUMBERS.includes(kind);
+
+export const isNull = (expr: Expr): boolean => expr.op === 'literal' && expr.value === null;
+
+export function castTo({ name, expr }: Named, type: DataType, span: Span | undefined): Expr {
+  if (isNull(expr)) return literal(null, type);
+  if (sameType(expr.type, type)) return expr;
+  return { op: 'cast', type, args: [expr], field: publicName(name) || undefined, span };
+}
+
+/** The codes of these warnings start with this. */
+export const IMPLICIT_CAST = 'pig.implicit-cast';
+
+/** `callee` is the function whose signature called for the cast, if one did. */
+export function warnOfCast(name: string, type: DataType, span: Span, environment: Environment, callee?: string): void {
+  const pigNames = [
+    `IMPLICIT_CAST_TO_${typeName(type).toUpperCase()}`,
+    ...(callee ? ['USING_OVERLOADED_FUNCTION'] : []),
+  ];
+  const subject = name ? `"${publicName(name)}"` : 'this value';
+  const message = `${subject} has no type, so it is read as ${aType(type)}${callee ? ` for ${callee}` : ''} (${pigNames.join(', ')})`;
+  environment.warn(
+    warning(`${IMPLICIT_CAST}-to-${typeName(type)}`, message, { span, label: 'declare its type with AS, or cast it' }),
+  );
+}
+
+/** A cast that the script does not ask for. One from bytearray is a guess, so it gets a warning. */
+export function coerce(value: Named, type: DataType, span: Span, environment: Environment): Expr {
+  const isGuess = value.expr.type.kind === 'bytes' && type.kind !== 'bytes' && !isNull(value.expr);
+  if (isGuess) warnOfCast(value.name, type, span, environment);
+  return castTo(value, type, span);
+}
+
+/** The type in which two values meet: the wider of two numbers, or whatever a bytearray stands beside. */
+export function commonType(a: DataType, b: DataType): DataType | undefined {
+  if (a.kind === 'bytes') return b;
+  if (b.kind === 'bytes' || sameType(a, b)) return a;
+  if (isNumber(a) && isNumber(b)) return NUMBERS.indexOf(a.kind) > NUMBERS.indexOf(b.kind) ? a : b;
+  if (a.kind === 'record' && b.kind === 'record') return commonTuple(a, b);
+  if (a.kind === 'collection' && b.kind === 'collection') {
+    const element = commonTuple(a.element, b.element);
+    return element && collectionOf(element, a.elementName);
+  }
+  if (a.kind !== 'map' || b.kind !== 'map') return undefined;
+  const value = a.value.kind === 'bytes' ? a.value : commonType(a.value, b.value);
+  return value && { kind: 'map', value };
+}
+
+function commonTuple(a: RecordType, { fields: others }: RecordType): RecordType | undefined {
+  if (!a.fields || !others) return a;
+  if (a.fields.length !== others.length) return undefined;
+  const fields = a.fields.map(({ name, type }, i) => ({ name, type: commonType(type, others[i].type) }));
+  return fields.every(({ type }) => type) ? recordOf(fields as Field[]) : undefined;
+}

@@ -1,0 +1,112 @@
+import { ScriptError } from '../../diagnostics/errors.ts';
+import { canCast } from '../../engine/expressions/casts.ts';
+import type { Expr } from '../../engine/plan/expr.ts';
+import { BOOL, type DataType } from '../../schema/types.ts';
+import { aType, describeType } from '../describe.ts';
+import type { Term, TermOf } from '../syntax/ast.ts';
+import { checkCall } from './calls.ts';
+import { castTo, coerce, isNull } from './coerce.ts';
+import { checkConstant } from './constants.ts';
+import { checkLookup, checkMember } from './members.ts';
+import { checkArithmetic, checkChoice, checkComparison, checkNegation } from './operators.ts';
+import { checkRange, checkReference } from './references.ts';
+import { type Named, tupleOf } from './row.ts';
+import type { Scope } from './scope.ts';
+import { checkExprSize } from './size.ts';
+
+export function checkTerm(term: Term, scope: Scope): Named {
+  const checked = checkKind(term, scope);
+  const value = 'expr' in checked ? checked : { name: '', expr: checked };
+  checkExprSize(value.expr, term.span);
+  return value;
+}
+
+function checkKind(term: Term, scope: Scope): Named | Expr {
+  const { span } = term;
+  switch (term.kind) {
+    case 'constant':
+    case 'bag':
+    case 'entries':
+      return checkConstant(term);
+    case 'name':
+    case 'position':
+      return checkReference(term, scope);
+    case 'range':
+      return tupleOf(checkRange(term, scope));
+    case 'tuple':
+      return term.items.length ? tupleOf(checkArguments(term.items, scope)) : checkConstant(term);
+    case 'member':
+      return checkMember(term, scope);
+    case 'lookup':
+      return checkLookup(term, scope);
+    case 'cast':
+      return checkCast(term, scope);
+    case 'negate':
+      return checkNegation(term, scope);
+    case 'arithmetic':
+      return checkArithmetic(term, scope);
+    case 'compare':
+      return checkComparison(term, scope);
+    case 'choice':
+      return checkChoice(term, scope);
+    case 'call':
+      return checkCall(term, scope);
+    case 'isNull':
+      return { op: 'isNull', type: BOOL, args: [checkTerm(term.operand, scope).expr], span };
+    case 'not':
+      return { op: 'not', type: BOOL, args: [checkCondition(term.operand, scope)], span };
+    case 'and':
+    case 'or':
+      return { op: term.kind, type: BOOL, args: term.operands.map((operand) => checkCondition(operand, scope)), span };
+  }
+}
+
+/** A range gives as many values as it has fields. */
+export const checkArgument = (term: Term, scope: Scope): Named[] =>
+  term.kind === 'range' ? checkRange(term, scope) : [checkTerm(term, scope)];
+
+export const checkArguments = (terms: readonly Term[], scope: Scope): Named[] =>
+  terms.flatMap((term) => checkArgument(term, scope));
+
+export function checkCondition(term: Term, scope: Scope): Expr {
+  const value = checkTerm(term, scope);
+  const { type } = value.expr;
+  if (type.kind === 'bool' || type.kind === 'bytes') return coerce(value, BOOL, term.span, scope.environment);
+  throw new ScriptError('pig.not-a-condition', `a condition must be true or false, but this is ${aType(type)}`, {
+    span: term.span,
+    help: 'compare it with something, or test it with IS NOT NULL',
+  });
+}
+
+function castHelp(from: DataType, to: DataType): string | undefined {
+  if (to.kind === 'bytes')
+    return 'bytearray means that the type is not known, so nothing is cast to it; leave the cast out';
+  if (from.kind === 'collection' && to.kind !== 'collection')
+    return 'a bag has many rows: FLATTEN it, or use an aggregate such as MAX';
+  if (from.kind === 'record' && to.kind !== 'record') return 'pick one of its fields with a dot';
+  if (to.kind === 'datetime') return 'use ToDate';
+  return from.kind === 'datetime' ? 'use ToString, ToUnixTime or ToMilliSeconds' : undefined;
+}
+
+function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named {
+  const value = checkTerm(operand, scope);
+  const from = value.expr.type;
+  const allowed = isNull(value.expr) || (type.kind === 'bytes' ? from.kind === 'bytes' : canCast(from, type));
+  if (!allowed) {
+    const [source, target] = [from, type].map((side) => (from.kind === type.kind ? describeType(side) : aType(side)));
+    throw new ScriptError('pig.bad-cast', `${source} cannot be cast to ${target}`, {
+      span,
+      help: loneConstantHelp(operand) ?? castHelp(from, type),
+    });
+  }
+  const expr = castTo(value, type, span);
+  // A cast that changes no type may still change the names inside it.
+  return { name: value.name, expr: expr.op === 'call' ? expr : { ...expr, type } };
+}
+
+export function loneConstantHelp(...terms: Term[]): string | undefined {
+  const found = terms.some(
+    (term) => term.kind === 'tuple' && term.items.length === 1 && term.items[0].kind === 'constant',
+  );
+  return found ? 'a lone constant in parentheses is a tuple; leave them out' : undefined;
+}

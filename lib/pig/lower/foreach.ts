@@ -1,0 +1,39 @@
+import type { Span } from '../../diagnostics/diagnostic.ts';
+import type { Schema } from '../../schema/types.ts';
+import { checkAssignment } from '../check/block.ts';
+import { checkGenerate, type Generation, unnestedType } from '../check/generate.ts';
+import type { Named } from '../check/row.ts';
+import type { Environment } from '../check/scope.ts';
+import type { OperatorOf } from '../syntax/ast.ts';
+import { type Operand, scopeOf } from './context.ts';
+import { derive, project, type Rows } from './relation.ts';
+
+/** Computes some values, and gives a row for each combination of the tuples in those that are to be unnested. */
+export function unnest(input: Rows, { expressions, unnests }: NonNullable<Generation['first']>, span: Span): Rows {
+  const computed = project(
+    input,
+    expressions.map((expr) => ({ name: '', expr })),
+    span,
+  );
+  return unnests.reduce((rows, column) => {
+    const schema = rows.plan.fields.with(column, { name: '', type: unnestedType(expressions[column].type) });
+    return derive([rows], { kind: 'unnest', column }, span, schema);
+  }, computed);
+}
+
+export function lowerForeach(
+  { block, items, span }: OperatorOf<'foreach'>,
+  input: Operand,
+  environment: Environment,
+): Rows {
+  const scope = { ...scopeOf(input, environment), locals: new Map<string, Named>() };
+  const nested = new Map<string, Schema | null>();
+  for (const { alias, operator } of block) {
+    const value = checkAssignment(alias.text, operator, scope);
+    scope.locals.set(alias.text, value);
+    if (value.expr.type.kind === 'collection') nested.set(alias.text, value.expr.type.element.fields);
+  }
+  const { first, values, described } = checkGenerate(items, scope);
+  const rows = project(first ? unnest(input, first, span) : input, values, span);
+  return { ...rows, described: rows.schema ? described : undefined, nested };
+}

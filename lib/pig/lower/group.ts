@@ -1,0 +1,70 @@
+import type { Span } from '../../diagnostics/diagnostic.ts';
+import { ScriptError } from '../../diagnostics/errors.ts';
+import { column, conjunction, type Expr, literal } from '../../engine/plan/expr.ts';
+import { BOOL, collectionOf, INT, LONG, recordOf, STRING } from '../../schema/types.ts';
+import { checkKeys } from '../check/keys.ts';
+import { exprsOf, fieldsOf, type Named, relationRow, schemaOf, tupleOf } from '../check/row.ts';
+import type { Environment } from '../check/scope.ts';
+import type { KeyedInput, OperatorOf } from '../syntax/ast.ts';
+import { type Lowering, type Operand, scopeOf } from './context.ts';
+import { derive, project, type Rows } from './relation.ts';
+import { checkStrategy, lowerSides, refuseStrategy } from './sides.ts';
+
+/** Rows of `group` and a bag for each input. `whole` is the key of the one group that there is without keys. */
+export function cogroup(inputs: readonly Operand[], keys: Named[][], span: Span, whole = literal('all', STRING)): Rows {
+  const width = keys[0].length;
+  const keyFields = width === 1 ? [{ name: 'group', type: keys[0][0].expr.type }] : schemaOf(keys[0]);
+  const bags = inputs.map(({ alias = '', schema }) => ({ name: alias, type: collectionOf(recordOf(schema)) }));
+  const sides = inputs.map(({ schema }, i) => ({ keys: exprsOf(keys[i]), element: relationRow(schema).whole() }));
+  const grouped = derive(inputs, { kind: 'cogroup', sides, ordered: true }, span, [...keyFields, ...bags]);
+  if (width === 1) return grouped;
+  const columns = fieldsOf(relationRow(grouped.schema));
+  return project(
+    grouped,
+    [{ name: 'group', expr: width ? tupleOf(columns.slice(0, width)) : whole }, ...columns.slice(width)],
+    span,
+  );
+}
+
+function keysOf(sides: KeyedInput[], inputs: Operand[], environment: Environment): Named[][] {
+  if (sides.every(({ keys }) => typeof keys === 'string')) return sides.map(() => []);
+  const odd = sides.find(({ keys }) => typeof keys === 'string');
+  if (odd)
+    throw new ScriptError('pig.key-mismatch', 'this input has no key, but another has', {
+      span: odd.span,
+      help: 'use ALL for every input, or BY for every input',
+    });
+  return checkKeys(
+    sides.map(({ keys, span }, i) => ({
+      terms: keys as Exclude<typeof keys, string>,
+      scope: scopeOf(inputs[i], environment),
+      span,
+    })),
+  );
+}
+
+function isFilled(bag: Expr): Expr {
+  const size: Expr = { op: 'reduce', aggregate: 'countAll', type: LONG, args: [bag] };
+  return { op: 'compare', operator: '>', type: BOOL, args: [size, literal(0, LONG)] };
+}
+
+export async function lowerGroup({ sides, strategy, span }: OperatorOf<'group'>, lowering: Lowering): Promise<Rows> {
+  const inputs = await lowerSides(
+    sides.map(({ input }) => input),
+    lowering,
+  );
+  // The optimiser skips the shuffle wherever the inputs' order allows, asked or not.
+  if (checkStrategy(strategy, ['collected', 'merge', 'regular']) === 'collected' && sides.length > 1) {
+    refuseStrategy(strategy, 'a collected group takes one input');
+  }
+  const grouped = cogroup(
+    inputs,
+    keysOf(sides, inputs, lowering.environment),
+    span,
+    sides[0].keys === 'any' ? literal(0, INT) : undefined,
+  );
+  const required = sides.flatMap(({ inner }, i) =>
+    inner ? [isFilled(column(i + 1, grouped.plan.fields[i + 1].type))] : [],
+  );
+  return required.length ? derive([grouped], { kind: 'filter', condition: conjunction(required) }, span) : grouped;
+}

@@ -1,0 +1,108 @@
+import type { Diagnostic, Span } from '../../diagnostics/diagnostic.ts';
+import { FileError, locate, ScriptError } from '../../diagnostics/errors.ts';
+import type { FileSettings } from '../../fs/file-system.ts';
+import { splitList } from '../../fs/glob.ts';
+import { openFileSystem } from '../../fs/open.ts';
+import { resolvePath } from '../../fs/paths.ts';
+import type { Schema } from '../../schema/types.ts';
+import type { ScanPlan, ScanRequest, Source } from '../../vector/source.ts';
+import { describeFields } from '../describe.ts';
+import type { Loader } from '../storage/storage.ts';
+import { parseFields } from '../syntax/types.ts';
+
+export interface InputRequest {
+  loader: Loader;
+  args: string[];
+  location: string;
+  /** Whether the location names a table in a catalog, and is no path. */
+  isTableName: boolean;
+  declared: Schema | null;
+  cwd: string;
+  span: Span;
+}
+
+/** What a LOAD reads. Files may come, go and change between the statement and a run, so it can be opened again. */
+export class Input implements Source {
+  readonly request: InputRequest;
+  schema: Schema | null;
+  sortedBy: number[] = [];
+  readsByColumn = false;
+  estimatedBytes = 0;
+  warnings: Diagnostic[] = [];
+  private opened?: { source: Source; version: object };
+  private failure?: unknown;
+
+  constructor(request: InputRequest) {
+    this.request = request;
+    this.schema = request.declared;
+  }
+
+  /** Why the input could not be opened, if it could not. */
+  get missing(): unknown {
+    return this.failure;
+  }
+
+  /** Learns the schema. A missing file is no error until its rows are needed. */
+  async discover(files: FileSettings, version: object): Promise<void> {
+    try {
+      this.adopt(await this.open(files), version);
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      this.failure = error;
+    }
+  }
+
+  /** `version` stands for the state of the files, and is another object once they may have changed. */
+  async refresh(files: FileSettings, version: object): Promise<void> {
+    if (this.opened?.version === version) return;
+    const source = await this.open(files);
+    const [before, now] = [this.schema, source.schema].map((schema) =>
+      schema ? `{${describeFields(schema)}}` : 'unknown',
+    );
+    if (before !== now) {
+      throw new ScriptError(
+        'pig.input-changed',
+        `the schema of "${this.request.location}" has changed since this LOAD`,
+        { span: this.request.span, help: `it was ${before}, and is now ${now}; LOAD it again` },
+      );
+    }
+    this.adopt(source, version);
+  }
+
+  plan(request: ScanRequest): Promise<ScanPlan> {
+    return this.opened ? this.opened.source.plan(request) : Promise.reject(this.failure);
+  }
+
+  private adopt(source: Awaited<ReturnType<Loader>>, version: object): void {
+    const { schema, sortedBy, readsByColumn, estimatedBytes, warnings = [] } = source;
+    Object.assign(this, { schema, sortedBy, readsByColumn, estimatedBytes, failure: undefined });
+    this.warnings = warnings.map((warning) => ({ span: this.request.span, ...warning }));
+    this.opened = { source, version };
+  }
+
+  private async open(files: FileSettings): ReturnType<Loader> {
+    const { loader, args, declared, cwd, isTableName, span } = this.request;
+    const hasMoved = cwd !== files.cwd && !isTableName;
+    const location = hasMoved ? pathsOf(this.request).join(',') : this.request.location;
+    try {
+      return await loader({
+        fs: openFileSystem(files),
+        location,
+        args,
+        properties: files.properties,
+        schema: declared,
+        parseSchema: parseFields,
+      });
+    } catch (error) {
+      throw locate(error, span);
+    }
+  }
+}
+
+export type Place = Pick<InputRequest, 'location' | 'isTableName' | 'cwd'>;
+
+/** The absolute paths and globs of a location, or the full name of a table. */
+export function pathsOf({ location, isTableName, cwd }: Place): string[] {
+  if (isTableName) return [`table:${location.toLowerCase().replace(/^default\./, '')}`];
+  return splitList(location).map((path) => resolvePath(cwd, path));
+}
