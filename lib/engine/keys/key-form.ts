@@ -1,9 +1,9 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { fromValues } from '../../vector/build.ts';
+import { conform } from '../../vector/conform.ts';
 import { toValues } from '../../vector/read.ts';
 import { isTagged } from '../../vector/value.ts';
 import { type FixedVector, isFixed, type TextVector, type Vector } from '../../vector/vector.ts';
-import { conform } from '../expressions/conform.ts';
 import { encodeSortKey } from './sort-keys.ts';
 
 /** Sets a typed value in an untyped column apart from raw bytes. It is not UTF-8, so no text starts with it. */

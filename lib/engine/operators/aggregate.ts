@@ -1,11 +1,11 @@
 import { BYTES, type DataType, typesOf } from '../../schema/types.ts';
 import { rowRange } from '../../vector/arrays.ts';
+import { conform } from '../../vector/conform.ts';
 import { slicesOf } from '../../vector/slice.ts';
 import { BATCH_ROWS, type Batch, type Vector } from '../../vector/vector.ts';
 import type { Accumulator } from '../aggregates/accumulator.ts';
 import { type Aggregator, loadAggregator, stateTypes } from '../aggregates/aggregator.ts';
 import { compileExpressions } from '../expressions/compile.ts';
-import { conform } from '../expressions/conform.ts';
 import { Groups } from '../keys/key-table.ts';
 import type { Aggregate } from '../plan/plan.ts';
 import type { StepOf } from '../tasks/step.ts';

@@ -1,10 +1,10 @@
 import { typesOf } from '../../schema/types.ts';
 import { gather } from '../../vector/coalesce.ts';
+import { conform } from '../../vector/conform.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { takeBatch } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch, type BytesVector } from '../../vector/vector.ts';
 import { compileExpressions } from '../expressions/compile.ts';
-import { conform } from '../expressions/conform.ts';
 import { sortRows } from '../keys/radix-sort.ts';
 import type { KeySample } from '../keys/ranges.ts';
 import { encodeSortKeys } from '../keys/sort-keys.ts';

@@ -1,10 +1,10 @@
 import type { DataType } from '../../schema/types.ts';
 import { checkExtent } from '../../vector/compact.ts';
+import { conform } from '../../vector/conform.ts';
 import { itemTypeOf } from '../../vector/read.ts';
 import { slice } from '../../vector/slice.ts';
 import { take, takeOrNull } from '../../vector/take.ts';
 import type { Batch, ListVector } from '../../vector/vector.ts';
-import { conform } from '../expressions/conform.ts';
 
 export const unnestedTypes = (types: DataType[], column: number): DataType[] =>
   types.with(column, itemTypeOf(types[column]));

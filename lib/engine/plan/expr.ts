@@ -81,6 +81,10 @@ export type NestedStep =
 
 export const column = (index: number, type: DataType): Expr => ({ op: 'column', index, type, args: [] });
 
+export const leadingColumns = (types: readonly DataType[]): Expr[] => types.map((type, i) => column(i, type));
+
+export const ascending = (expr: Expr): SortKey => ({ expr, descending: false });
+
 export const literal = (value: Value, type: DataType): Expr => ({ op: 'literal', value, type, args: [] });
 
 export const record = (args: Expr[]): Expr => ({

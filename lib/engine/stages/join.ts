@@ -3,8 +3,9 @@ import type { PlanOf } from '../plan/plan.ts';
 import { type Feed, rowsOf, sizeOf } from '../tasks/stage.ts';
 import type { Side } from '../tasks/step.ts';
 import { broadcastSide, bytesOf, chunkFeed, type Flow, flowOfFeeds, unionOf, withStep } from './flow.ts';
+import { shuffleByHash } from './hash-shuffle.ts';
+import { type Partition, partitionBytes } from './partition.ts';
 import type { Runner } from './runner.ts';
-import { type Partition, partitionBytes, shuffleByHash } from './shuffle.ts';
 
 type JoinPlan = PlanOf<'join'>;
 

@@ -3,7 +3,7 @@ import { typesOf } from '../../schema/types.ts';
 import type { Value } from '../../vector/value.ts';
 import { literal } from '../plan/expr.ts';
 import { countUses, replaceScalars, scalarsOf } from '../plan/graph.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan, PlanOf } from '../plan/plan.ts';
 import { chunkFeed, type Flow, flowOfFeeds, pinned, unionOf, withStep } from './flow.ts';
 import { limitFlow } from './limit.ts';
 import type { Runner } from './runner.ts';
@@ -13,6 +13,11 @@ import { keysAloneOf, type ScanDemand, scanFlow } from './scan.ts';
 /** Each step adds to the depth of the call stack, so longer pipelines are cut. */
 const MAX_PIPELINE_STEPS = 200;
 
+type RowPlan = PlanOf<'filter' | 'project' | 'unnest'>;
+
+const isRowPlan = (plan: Plan): plan is RowPlan =>
+  plan.kind === 'filter' || plan.kind === 'project' || plan.kind === 'unnest';
+
 /**
  * Walks a plan from the leaves up, adding steps to a flow until an operator needs all its input;
  * then it runs a stage. So each choice of partitions and join sides is made knowing real sizes.
@@ -20,32 +25,64 @@ const MAX_PIPELINE_STEPS = 200;
 export class Planner {
   private readonly runner: Runner;
   private readonly uses: Map<Plan, number>;
-  private readonly shared = new Map<Plan, Flow>();
+  /** Nodes whose rows are held as chunks, for any number of readers. */
+  private readonly computed: Map<Plan, Flow>;
   private readonly scalarRows = new Map<Plan, Value[] | undefined>();
 
-  constructor(roots: readonly Plan[], runner: Runner) {
+  constructor(roots: readonly Plan[], runner: Runner, computed = new Map<Plan, Flow>()) {
     this.runner = runner;
     this.uses = countUses(roots);
+    this.computed = computed;
   }
 
   async flowOf(plan: Plan, demand: ScanDemand = {}): Promise<Flow> {
-    const known = this.shared.get(plan);
+    const known = this.computed.get(plan);
     if (known) return known;
-    const isShared = this.uses.get(plan) !== 1;
+    if (!this.isShared(plan)) return this.withRowSteps(plan, demand);
+    const flow = await this.withRowSteps(plan, {});
+    const held = this.runner.flowOf(pinned(await this.runner.chunksOf(flow, 'read')), flow.types);
+    this.computed.set(plan, held);
+    return held;
+  }
+
+  private isShared(plan: Plan): boolean {
+    return this.uses.get(plan) !== 1 || this.computed.has(plan);
+  }
+
+  /** Takes the row steps at the top of a plan together, since a cogroup needs to know what follows it. */
+  private async withRowSteps(top: Plan, demand: ScanDemand): Promise<Flow> {
+    const isOwn = (plan: Plan): boolean => plan === top || !this.isShared(plan);
+    const steps: RowPlan[] = [];
+    let base = top;
+    for (; isRowPlan(base) && isOwn(base); base = base.inputs[0]) steps.push(await this.withScalars(base));
+    steps.reverse();
+    const apply = async (input: Flow): Promise<Flow> => {
+      let flow = input;
+      for (const { inputs: _, fields, ...step } of steps)
+        flow = withStep(await this.shortened(flow), step, typesOf(fields));
+      return flow;
+    };
+    if (!isOwn(base)) return apply(await this.flowOf(base));
     try {
-      const flow = await this.build(await this.withScalars(plan), isShared ? {} : demand);
-      const tooLong = flow.segments.some(({ pipeline }) => pipeline.steps.length > MAX_PIPELINE_STEPS);
-      if (!isShared && !tooLong) return flow;
-      const chunks = await this.runner.chunksOf(flow, 'read');
-      const computed = this.runner.flowOf(isShared ? pinned(chunks) : chunks, flow.types);
-      if (isShared) this.shared.set(plan, computed);
-      return computed;
+      const plan = await this.withScalars(base);
+      if (plan.kind === 'scan') return await apply(await scanFlow(plan, demand));
+      const flows: Flow[] = [];
+      for (const input of plan.inputs) flows.push(await this.shortened(await this.flowOf(input, demandOf(plan))));
+      if (plan.kind !== 'cogroup') return await apply(await this.build(plan as Parameters<Planner['build']>[0], flows));
+      const flowOf = (root: Plan, leaves: Map<Plan, Flow>): Promise<Flow> =>
+        new Planner([root], this.runner, leaves).flowOf(root);
+      return await (await import('./cogroup.ts')).cogroupFlow(plan, flows, this.runner, { steps, apply, flowOf });
     } catch (error) {
-      throw locate(error, plan.span);
+      throw locate(error, base.span);
     }
   }
 
-  private async withScalars(plan: Plan): Promise<Plan> {
+  private async shortened(flow: Flow): Promise<Flow> {
+    if (flow.segments.every(({ pipeline }) => pipeline.steps.length < MAX_PIPELINE_STEPS)) return flow;
+    return this.runner.flowOf(await this.runner.chunksOf(flow, 'read'), flow.types);
+  }
+
+  private async withScalars<P extends Plan>(plan: P): Promise<P> {
     const scalars = scalarsOf(plan);
     for (const scalar of scalars) {
       if (this.scalarRows.has(scalar.relation)) continue;
@@ -54,52 +91,29 @@ export class Planner {
     if (scalars.length === 0) return plan;
     return replaceScalars(plan, ({ relation, column, type }) =>
       literal(this.scalarRows.get(relation)?.[column] ?? null, type),
-    );
+    ) as P;
   }
 
-  private async inputsOf(plan: Plan, demand?: ScanDemand): Promise<Flow[]> {
-    const flows: Flow[] = [];
-    for (const input of plan.inputs) flows.push(await this.flowOf(input, demand));
-    return flows;
-  }
-
-  private async build(plan: Plan, demand: ScanDemand): Promise<Flow> {
-    if (plan.kind === 'scan') return scanFlow(plan, demand);
+  private async build(plan: Exclude<Plan, RowPlan | PlanOf<'scan' | 'cogroup'>>, flows: Flow[]): Promise<Flow> {
     const { runner } = this;
     const { inputs, fields, span } = plan;
-    const types = typesOf(fields);
-    const flows = await this.inputsOf(plan, demandOn(plan, demand));
-    const [input] = flows;
+    const [[input], types] = [flows, typesOf(fields)];
     switch (plan.kind) {
-      case 'filter':
-        return withStep(input, { kind: 'filter', condition: plan.condition, span });
-      case 'project':
-        return withStep(input, { kind: 'project', expressions: plan.expressions, span }, types);
-      case 'unnest':
-        return withStep(input, { kind: 'unnest', column: plan.column, span }, types);
       case 'assert':
         return withStep(input, { kind: 'assert', condition: plan.condition, message: plan.message, span });
       case 'sample':
         return withStep(input, { kind: 'sample', fraction: await constantNumber(plan.fraction) });
       case 'top': {
         const { groupKeys, keys, count } = plan;
-        return withStep(input, {
-          kind: 'top',
-          groupKeys,
-          order: { keys },
-          count,
-          maxBytes: runner.budget.maxPartitionBytes / 2,
-          span,
-        });
+        const maxBytes = runner.budget.maxPartitionBytes / 2;
+        return withStep(input, { kind: 'top', groupKeys, order: { keys }, count, maxBytes, span });
       }
       case 'union':
         return unionOf(flows, types);
       case 'limit':
         return limitFlow(input, await constantNumber(plan.count), runner);
       case 'aggregate':
-        return (await import('./group.ts')).aggregateFlow(plan, input, runner);
-      case 'cogroup':
-        return (await import('./group.ts')).cogroupFlow(plan, flows, runner);
+        return (await import('./aggregate.ts')).aggregateFlow(plan, input, runner);
       case 'join': {
         const { mergeJoinFlow } = await import('./merge-join.ts');
         const merged = plan.strategy === 'merge' && (await mergeJoinFlow(plan, flows, runner, this.flowOf.bind(this)));
@@ -109,26 +123,30 @@ export class Planner {
         return (await import('./join.ts')).crossFlow(plan, flows, runner);
       case 'sort': {
         const order = { keys: plan.keys, tableOrder: plan.tableOrder };
-        const keysAlone = this.shared.has(inputs[0]) ? undefined : await keysAloneOf(inputs[0], order);
+        const keysAlone = this.isShared(inputs[0]) ? undefined : await keysAloneOf(inputs[0], order);
         return (await import('./sort.ts')).sortFlow(input, { runner, order, span }, keysAlone);
       }
       case 'rank':
         return (await import('./rank.ts')).rankFlow(plan, input, runner);
       case 'stream': {
         const whole = flowOfFeeds([chunkFeed(await runner.chunksOf(input, 'stream'))], input.types);
-        return withStep(
-          whole,
-          { kind: 'stream', command: plan.command, inputFields: inputs[0].fields, outputFields: fields, span },
-          types,
-        );
+        const step = {
+          kind: 'stream',
+          command: plan.command,
+          inputFields: inputs[0].fields,
+          outputFields: fields,
+          span,
+        } as const;
+        return withStep(whole, step, types);
       }
     }
   }
 }
 
-/** What a node asks of the scan beneath it. Only row steps pass a demand on. */
-function demandOn(plan: Plan, demand: ScanDemand): ScanDemand {
+/** What a node asks of the scan beneath its row steps. */
+function demandOf(plan: Plan): ScanDemand {
   if (plan.kind === 'aggregate' && plan.collected) return { alignOn: plan.keys.length };
-  if (plan.kind === 'cogroup' && plan.collected) return { alignOn: plan.sides[0].keys.length };
-  return ['filter', 'project', 'unnest', 'top'].includes(plan.kind) ? demand : {};
+  if (plan.kind === 'cogroup' && plan.collected && plan.sides.length === 1)
+    return { alignOn: plan.sides[0].keys.length };
+  return {};
 }

@@ -69,6 +69,11 @@ export class Runner {
     return holders.flatMap(({ chunks }) => chunks ?? []);
   }
 
+  /** Each input's share of a partition as the input of a next stage. */
+  flowsOf(partition: Chunk[][], inputs: Flow[]): Flow[] {
+    return partition.map((chunks, i) => this.flowOf(chunks, inputs[i].types));
+  }
+
   /** Chunks as the input of a next stage. */
   flowOf(chunks: Chunk[], types: Flow['types']): Flow {
     return flowOfChunks(chunks, types, this.budget.maxPartitionBytes / 4);

@@ -1,10 +1,10 @@
 import { typesOf } from '../../schema/types.ts';
 import type { Predicate } from '../../vector/predicate.ts';
-import { columnsUsed, rewriteExpr } from '../plan/expr.ts';
+import { columnsUsed, type Expr, rewriteExpr } from '../plan/expr.ts';
 import type { Plan, PlanOf } from '../plan/plan.ts';
 import type { SortOrder } from '../tasks/step.ts';
 import type { Flow } from './flow.ts';
-import type { KeysAlone } from './sort.ts';
+import type { KeysAlone } from './range-shuffle.ts';
 
 /** What an operator asks of the scan beneath it, beyond the plan. */
 export interface ScanDemand {
@@ -26,6 +26,11 @@ export async function scanFlow(plan: PlanOf<'scan'>, { alignOn, within }: ScanDe
   const pipeline = { scan: { reader, job, filter, outputCount: fields.length, span }, steps: [] };
   const feeds = splits.map(({ piece, bytes, range }) => ({ piece, bytes, range }));
   return { types: typesOf(fields), segments: [{ pipeline, feeds }], aligned: alignOn !== undefined && aligned };
+}
+
+/** A table's key order is Pig's for one key, unless it is text, where the empty string comes before null. */
+export function alignedInPigOrder({ aligned }: Flow, keys: Expr[]): boolean {
+  return aligned === true && keys.length === 1 && keys[0].type.kind !== 'string' && keys[0].type.kind !== 'bytes';
 }
 
 /** A second scan of only the sort columns, where the source makes that cheap. */

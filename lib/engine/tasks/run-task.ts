@@ -42,10 +42,12 @@ export type TaskRunner = (task: Task, attempt: string) => Promise<TaskSummary>;
 
 /** The one way that a stage's tasks run: on the calling thread, on a worker, or on a cluster's executor. */
 export function taskRunner(stage: Stage, host: TaskHost): TaskRunner {
-  const context = { fs: openFileSystem(stage.files), properties: stage.files.properties, tallies: new Tallies() };
+  const properties = { ...stage.files.properties };
+  const context = { fs: openFileSystem(stage.files), properties, tallies: new Tallies() };
   const pipelines = new Pipelines(context, host);
   let output: Output | undefined;
   return async ({ index, pipeline, feed }, attempt) => {
+    properties['mapreduce.task.index'] = String(index);
     output ??= await compileOutput(stage.output, context);
     const notes: unknown[] = [];
     let rows = 0;

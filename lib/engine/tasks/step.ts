@@ -18,7 +18,7 @@ export type StepBody =
   /** `partial` gives keys and states, `final` merges those, and `whole` does both at once. */
   | { kind: 'aggregate'; phase: 'partial' | 'final' | 'whole'; keys: Expr[]; aggregates: AggregateCall[] }
   /** The input and each of `others` have the key columns, then the element. */
-  | { kind: 'cogroup'; others: Side[] }
+  | { kind: 'cogroup'; others: Side[]; ordered: boolean }
   | JoinStep
   | { kind: 'cross'; other: Side }
   | { kind: 'sort'; order: SortOrder }

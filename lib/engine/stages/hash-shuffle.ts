@@ -1,13 +1,11 @@
 import type { Expr } from '../plan/expr.ts';
 import { type Chunk, type Partitioning, sizeOf, UNSPLIT } from '../tasks/stage.ts';
 import { bytesOf, chunkFeed, type Flow, flowOfFeeds, runsOf } from './flow.ts';
+import { type Partition, partitionBytes, partitionsOf } from './partition.ts';
 import type { Runner } from './runner.ts';
 
 /** More would make chunks too small to be worth their headers. Partitions that come out large are split again. */
 const MAX_PARTITIONS = 256;
-
-/** For each input, the chunks that hold one share of the keys, in row order. */
-export type Partition = Chunk[][];
 
 export interface ShuffleInput {
   flow: Flow;
@@ -19,15 +17,6 @@ interface Shuffle {
   label: string;
   /** How much of a partition its task holds in memory. */
   heldBytes(partition: Partition): number;
-}
-
-export const partitionBytes = (partition: Partition): number =>
-  partition.reduce((sum, chunks) => sum + sizeOf(chunks), 0);
-
-export function byPartition(chunks: Chunk[], count: number): Chunk[][] {
-  const partitions = Array.from({ length: count }, (): Chunk[] => []);
-  for (const chunk of chunks) partitions[chunk.partition].push(chunk);
-  return partitions;
 }
 
 /** Brings rows with equal keys together, in partitions that each fit in memory unless one key alone does not. */
@@ -49,11 +38,10 @@ export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, se
   const total = partitionBytes(whole);
   if (total <= taskBytes || inputs[0].keys.length === 0) return total === 0 ? [] : [whole];
 
-  const split: Chunk[][][] = [];
-  for (const [i, { flow, keys }] of inputs.entries()) {
-    split.push(byPartition(await splitRest(outputs[i], flow, hashOf(keys, 0), shuffle), count));
-  }
-  const partitions = split[0].map((_, partition) => split.map((chunks) => chunks[partition]));
+  const split: Chunk[][] = [];
+  for (const [i, { flow, keys }] of inputs.entries())
+    split.push(await splitRest(outputs[i], flow, hashOf(keys, 0), shuffle));
+  const partitions = partitionsOf(split, count);
   const fitting: Partition[] = [];
   for (const run of runsOf(partitions, partitionBytes, taskBytes)) {
     const partition = inputs.map((_, i) => run.flatMap((member) => member[i]));

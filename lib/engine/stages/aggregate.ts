@@ -1,0 +1,31 @@
+import { typesOf } from '../../schema/types.ts';
+import { partialTypes } from '../operators/aggregate.ts';
+import { ascending, leadingColumns } from '../plan/expr.ts';
+import type { PlanOf } from '../plan/plan.ts';
+import { chunkFeed, type Flow, flowOfFeeds, withStep } from './flow.ts';
+import { shuffleByHash } from './hash-shuffle.ts';
+import { partitionBytes } from './partition.ts';
+import type { Runner } from './runner.ts';
+import { alignedInPigOrder } from './scan.ts';
+import { sortFlow } from './sort.ts';
+
+/** Each task aggregates its own rows, and only those partial results are shuffled. */
+export async function aggregateFlow(plan: PlanOf<'aggregate'>, input: Flow, runner: Runner): Promise<Flow> {
+  const { keys, aggregates, span } = plan;
+  const step = { kind: 'aggregate', keys, aggregates, span } as const;
+  const [types, keyColumns] = [typesOf(plan.fields), leadingColumns(typesOf(keys))];
+  let groups: Flow;
+  if (input.aligned) groups = { ...withStep(input, { ...step, phase: 'whole' }, types), aligned: false };
+  else {
+    const partial = withStep(input, { ...step, phase: 'partial' }, partialTypes(plan));
+    const shuffle = { runner, label: 'group', heldBytes: partitionBytes };
+    const partitions = await shuffleByHash([{ flow: partial, keys: keyColumns }], shuffle);
+    const shuffled = flowOfFeeds(
+      partitions.map(([chunks]) => chunkFeed(chunks)),
+      partial.types,
+    );
+    groups = withStep(shuffled, { ...step, phase: 'final' }, types);
+  }
+  if (!plan.ordered || keys.length === 0 || alignedInPigOrder(input, keys)) return groups;
+  return sortFlow(groups, { runner, order: { keys: keyColumns.map(ascending) }, span });
+}
