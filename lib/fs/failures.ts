@@ -1,3 +1,4 @@
+import { withoutCredentials } from '../diagnostics/credentials.ts';
 import { FileError } from '../diagnostics/errors.ts';
 
 const CAUSES = {
@@ -10,6 +11,8 @@ const CAUSES = {
   'not-a-folder': 'a part of the path is a file, not a folder',
   truncated: 'the file is shorter than expected',
   unreachable: 'the server cannot be reached',
+  unlistable: 'its files cannot be listed',
+  outside: 'it leads outside its folder',
   failed: 'the system reported an error',
 };
 
@@ -17,7 +20,12 @@ export type Cause = keyof typeof CAUSES;
 
 /** Every file system words its failures alike: `cannot ACTION "PATH": REASON`. */
 export function failure(cause: Cause, action: string, path: string, reason?: string, help?: string): FileError {
-  return new FileError(`file.${cause}`, `cannot ${action} "${path}": ${reason ?? CAUSES[cause]}`, { help });
+  const message = `cannot ${action} "${path}": ${reason ?? CAUSES[cause]}`;
+  return new FileError(`file.${cause}`, withoutCredentials(message), { help });
+}
+
+export function leadsOutside(path: string, folder: string): FileError {
+  return failure('outside', 'read', path, `it leads outside "${folder}"`, 'replace any link by the file itself');
 }
 
 export function failedBecause(error: unknown, cause: Cause): boolean {

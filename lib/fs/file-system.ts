@@ -2,9 +2,9 @@
 export interface FileSystem {
   /** Null if nothing is there. */
   stat(path: string): Promise<Entry | null>;
-  /** A folder's entries, in the text order of their names. */
+  /** A folder's entries, in the text order of their names. A web server fails with `file.unlistable`. */
   list(path: string): Promise<Entry[]>;
-  open(path: string): Promise<ReadableFile>;
+  open(path: string, options?: OpenOptions): Promise<ReadableFile>;
   /** Fails if the path exists. The file is never more open than `access`, even for a moment. */
   create(path: string, access?: Access): Promise<WritableFile>;
   /** Fails if the path exists, and makes missing parents. A mode gets the search bits that its read bits need. */
@@ -31,6 +31,15 @@ export interface Entry {
   mode?: number;
   /** Set for a symbolic link. The other fields describe what it leads to. */
   isLink?: boolean;
+  /** Set for a zip file, which is shown as a folder. */
+  isArchive?: boolean;
+  /** Milliseconds since 1970, where it is known. */
+  modified?: number;
+}
+
+export interface OpenOptions {
+  /** Refuses a path that leads outside this folder, whether by ".." or by a link. */
+  within?: string;
 }
 
 export interface ReadableFile {

@@ -1,9 +1,19 @@
 import { platform } from '#platform';
 import { FileError } from '../diagnostics/errors.ts';
-import type { FileSettings, FileSystem } from './file-system.ts';
+import { leadsOutside } from './failures.ts';
+import type { FileSettings, FileSystem, OpenOptions, ReadableFile } from './file-system.ts';
 import { locatePath } from './mounts.ts';
-import { schemeOf, splitPath } from './paths.ts';
+import { isInside, schemeOf, splitPath } from './paths.ts';
 import { routedFileSystem } from './routed.ts';
+import type { Archives } from './zip/archives.ts';
+
+type Locate = (path: string) => string;
+type OpenRemote = (locate: Locate, properties: Record<string, string>) => Promise<FileSystem>;
+
+const web: OpenRemote = async (...args) => (await import('./remote/web.ts')).openWeb(...args);
+const hdfs: OpenRemote = async (...args) => (await import('./remote/webhdfs.ts')).openWebHdfs(...args);
+
+const SCHEMES: Record<string, OpenRemote> = { http: web, https: web, hdfs, webhdfs: hdfs, swebhdfs: hdfs };
 
 export function fileSettings({ cwd, mounts, properties }: Partial<FileSettings> = {}): FileSettings {
   return { cwd: cwd ?? platform.cwd(), mounts: mounts ?? {}, properties: properties ?? {} };
@@ -16,22 +26,48 @@ export function localPath(path: string, settings?: Partial<FileSettings>): strin
 }
 
 function unsupported(path: string, located: string): FileError {
-  return new FileError(
-    'file.scheme',
-    `cannot open "${path}": ${schemeOf(located) ?? 'local'} paths are not supported`,
-    {
-      help: `copy the files to a local folder and add --mount ${splitPath(located).origin}=FOLDER`,
-    },
-  );
+  const kind = schemeOf(located) ? `${schemeOf(located)}://` : 'local';
+  return new FileError('file.scheme', `cannot open "${path}": ${kind} paths are not supported here`, {
+    help: `copy the files to a local folder and add --mount ${splitPath(located).origin}=FOLDER`,
+  });
+}
+
+function chooserByScheme(locate: Locate, { properties }: FileSettings): (path: string) => Promise<FileSystem> {
+  const local = platform.localFileSystem(locate);
+  const remotes = new Map<OpenRemote, FileSystem>();
+  return async (path) => {
+    const located = locate(path);
+    const scheme = schemeOf(located);
+    if (local && scheme === undefined) return local;
+    if (scheme === undefined || !Object.hasOwn(SCHEMES, scheme)) throw unsupported(path, located);
+    const remote = remotes.get(SCHEMES[scheme]) ?? (await SCHEMES[scheme](locate, properties));
+    remotes.set(SCHEMES[scheme], remote);
+    return remote;
+  };
+}
+
+async function openArchives(settings: FileSettings): Promise<Archives> {
+  const { Archives } = await import('./zip/archives.ts');
+  return new Archives(routedFileSystem(chooserByScheme((located) => located, settings)));
 }
 
 /** One file system for relative, mounted, zipped and remote paths. */
 export function openFileSystem(given?: Partial<FileSettings>): FileSystem {
   const settings = fileSettings(given);
-  const local = platform.localFileSystem((path) => locatePath(path, settings));
-  return routedFileSystem(async (path) => {
-    const located = locatePath(path, settings);
-    if (local && schemeOf(located) === undefined) return local;
-    throw unsupported(path, located);
+  const locate: Locate = (path) => locatePath(path, settings);
+  const byScheme = chooserByScheme(locate, settings);
+  let archives: Promise<Archives> | undefined;
+  const routed = routedFileSystem(async (path, operation) => {
+    const plain = await byScheme(path);
+    const located = locate(path);
+    if (!/\.zip/i.test(located)) return plain;
+    archives ??= openArchives(settings);
+    return (await (await archives).enter(located, operation)) ?? plain;
   });
+  const open = async (path: string, options?: OpenOptions): Promise<ReadableFile> => {
+    const within = options?.within;
+    if (within !== undefined && !isInside(locate(within), locate(path))) throw leadsOutside(path, within);
+    return routed.open(path, options);
+  };
+  return { ...routed, open };
 }

@@ -1,6 +1,9 @@
 /** A URL's scheme and authority. One letter before a colon is a Windows drive. */
 const ORIGIN = /^([a-z][a-z0-9+.-]+):\/\/[^/?#]*/i;
 
+/** The file by which a folder is known to be a table. */
+export const TABLE_MARK = '.btschema';
+
 export function schemeOf(path: string): string | undefined {
   return ORIGIN.exec(path)?.[1].toLowerCase();
 }
@@ -67,6 +70,12 @@ export function resolvePath(cwd: string, path: string): string {
     else if (name !== '' && name !== '.') names.push(name);
   }
   return origin + (origin !== '' || route.startsWith('/') ? '/' : '') + names.join('/') + query;
+}
+
+/** Both must be resolved. */
+export function isInside(folder: string, path: string): boolean {
+  const [outer, inner] = [splitPath(folder), splitPath(path)];
+  return outer.origin === inner.origin && `${inner.route}/`.startsWith(`${withoutFinalSlashes(outer.route)}/`);
 }
 
 export function compareText(a: string, b: string): number {

@@ -1,8 +1,9 @@
 import { FileError } from '../diagnostics/errors.ts';
+import { folderMode } from './access.ts';
 import { failedBecause, failure, unless } from './failures.ts';
 import type { Entry, FileSystem } from './file-system.ts';
-import { baseName, isHidden, joinPath, parentOf } from './paths.ts';
-import { DISPLACED, enterWorkArea, finishInterruptedSwap, leaveWorkArea, READY } from './work-area.ts';
+import { baseName, isHidden, isWebUrl, joinPath, parentOf, TABLE_MARK } from './paths.ts';
+import { DISPLACED, enterWorkArea, finishInterruptedSwap, leaveWorkArea, READY, workAreaOf } from './work-area.ts';
 
 export { finishInterruptedSwap };
 
@@ -29,7 +30,7 @@ function outputExists(target: string): FileError {
 async function checkReplaceable(fs: FileSystem, old: Entry): Promise<void> {
   if (!old.isFolder) return;
   const names = (await fs.list(old.path)).map(({ name }) => name);
-  if (names.includes('.btschema')) return;
+  if (names.includes(TABLE_MARK)) return;
   const isPart = (name: string): boolean => /^(\.?part-|_SUCCESS$|\._SUCCESS|_logs$|\.pig_|\.DS_Store$)/.test(name);
   const strangers = names.filter((name) => !isPart(name));
   if (strangers.length === 0) return;
@@ -38,9 +39,23 @@ async function checkReplaceable(fs: FileSystem, old: Entry): Promise<void> {
   throw failure('exists', 'overwrite', old.path, reason, 'choose another path, or remove the folder yourself');
 }
 
+function refuseFileOverFolder(old: Entry | null): void {
+  if (!old?.isFolder || old.isArchive) return;
+  throw failure('exists', 'overwrite', old.path, 'it is a folder, and the output is a file', 'remove the folder first');
+}
+
+/** Others get no more from the new output than they had from the old. */
+export async function keepPrivate(fs: FileSystem, old: Entry, path: string): Promise<void> {
+  const { mode, isFolder } = (await fs.stat(path)) ?? {};
+  if (mode === undefined || old.mode === undefined) return;
+  const allowed = mode & (0o700 | (isFolder ? folderMode(old.mode) : old.mode));
+  if (allowed !== mode) await fs.setAccess(path, { mode: allowed });
+}
+
 /** Fails if writing there would, so that no work is wasted. Gives what would be overwritten. */
 export async function checkOutputFree(fs: FileSystem, target: string, overwrite = false): Promise<Entry | null> {
   if (target === '') throw new FileError('file.missing', 'the output path is empty');
+  if (isWebUrl(target)) throw failure('read-only', 'write', target, 'http and https are read-only');
   await finishInterruptedSwap(fs, target);
   const old = await fs.stat(target);
   if (!old) return null;
@@ -83,13 +98,13 @@ class Staging implements StagedOutput {
   async commit(): Promise<void> {
     const { fs, target, options } = this;
     const old = await checkOutputFree(fs, target, options.overwrite);
-    const isFolder = options.kind === 'folder';
-    // What was private stays private.
-    if (old?.mode !== undefined && old.isFolder === isFolder) await fs.setAccess(this.path, { mode: old.mode });
-    await syncTree(fs, { path: this.path, isFolder });
-    if (!options.overwrite) await this.moveIn();
-    else if (!isFolder && !old?.isFolder) await fs.replace(this.path, target);
-    else await this.swap();
+    const output = await this.pack();
+    if (!output.isFolder) refuseFileOverFolder(old);
+    if (old) await keepPrivate(fs, old, output.path);
+    await syncTree(fs, output);
+    if (!options.overwrite) await this.moveIn(output.path);
+    else if (output.isFolder) await this.swap();
+    else await fs.replace(output.path, target);
     for (const made of [target, ...this.madeParents]) await fs.sync(parentOf(made));
     // The output is whole and in place. The next write removes whatever is left here.
     await leaveWorkArea(fs, this.folder).catch(() => {});
@@ -104,9 +119,20 @@ class Staging implements StagedOutput {
     for (const parent of this.madeParents) await fs.removeIfEmpty(parent);
   }
 
-  private async moveIn(): Promise<void> {
+  /** A table whose name ends in ".zip" becomes a zip file. */
+  private async pack(): Promise<Pick<Entry, 'path' | 'isFolder'>> {
+    const { fs, path } = this;
+    const isFolder = this.options.kind === 'folder';
+    const isZipped = isFolder && /\.zip$/i.test(this.target) && (await fs.stat(joinPath(path, TABLE_MARK)));
+    if (!isZipped) return { path, isFolder };
+    const packed = joinPath(this.folder, 'packed');
+    await (await import('./zip/pack.ts')).packFolder(fs, path, packed);
+    return { path: packed, isFolder: false };
+  }
+
+  private async moveIn(path: string): Promise<void> {
     try {
-      await this.fs.rename(this.path, this.target);
+      await this.fs.rename(path, this.target);
     } catch (error) {
       throw failedBecause(error, 'exists') ? outputExists(this.target) : error;
     }
@@ -134,9 +160,10 @@ class Staging implements StagedOutput {
 /** Starts an output that appears at `target` whole, or not at all. */
 export async function stageOutput(fs: FileSystem, target: string, options: StageOptions): Promise<StagedOutput> {
   const old = await checkOutputFree(fs, target, options.overwrite);
+  if (options.kind === 'file') refuseFileOverFolder(old);
   const madeParents = await missingParents(fs, target);
   const isPrivate = old?.mode !== undefined && (old.mode & 0o004) === 0;
-  const folder = await enterWorkArea(fs, target, isPrivate ? { mode: 0o700 } : undefined);
+  const folder = await enterWorkArea(fs, workAreaOf(target), isPrivate ? { mode: 0o700 } : undefined);
   const staging = new Staging(fs, target, options, folder, madeParents);
   try {
     if (options.kind === 'folder') await fs.makeFolder(staging.path);

@@ -1,11 +1,11 @@
 import { LimitError } from '../diagnostics/errors.ts';
-import type { Access, FileSystem } from './file-system.ts';
+import type { Access, FileSystem, OpenOptions } from './file-system.ts';
 
 /** Only scripts and metadata are read whole. Any text this long still fits a string. */
 const MAX_WHOLE_FILE = 500 * 2 ** 20;
 
-export async function readFile(fs: FileSystem, path: string): Promise<Uint8Array> {
-  const file = await fs.open(path);
+export async function readFile(fs: FileSystem, path: string, options?: OpenOptions): Promise<Uint8Array> {
+  const file = await fs.open(path, options);
   try {
     if (file.size > MAX_WHOLE_FILE) {
       throw new LimitError('file.too-large', `"${path}" is over the limit of 500 MB for a script or metadata`);

@@ -20,7 +20,7 @@ const WRITER_NAME = /^(\w+)-(\d+)-[a-z0-9]+$/;
 /** Nothing tells whether a process on another machine still runs, so it gets longer than any write takes. */
 const ABANDONED_AFTER_MS = 30 * 24 * 3600 * 1000;
 
-function workAreaOf(target: string): string {
+export function workAreaOf(target: string): string {
   return joinPath(parentOf(target), `.${baseName(target)}${SUFFIX}`);
 }
 
@@ -39,8 +39,9 @@ export function isAbandoned(writerName: string): boolean {
   return !(platform.isRunning(processName) ?? Date.now() - Number(started) < ABANDONED_AFTER_MS);
 }
 
-export async function enterWorkArea(fs: FileSystem, target: string, access?: Access): Promise<string> {
-  const folder = joinPath(workAreaOf(target), newWriterName());
+/** Makes a folder of this writer's own. */
+export async function enterWorkArea(fs: FileSystem, area: string, access?: Access): Promise<string> {
+  const folder = joinPath(area, newWriterName());
   for (let tries = 1; ; tries++) {
     try {
       await fs.makeFolder(folder, access);
@@ -63,8 +64,8 @@ export async function leaveWorkArea(fs: FileSystem, folder: string): Promise<voi
   await fs.removeIfEmpty(parentOf(folder));
 }
 
-async function writersOf(fs: FileSystem, target: string): Promise<Entry[] | undefined> {
-  const area = await fs.stat(workAreaOf(target));
+export async function writersIn(fs: FileSystem, path: string): Promise<Entry[] | undefined> {
+  const area = await fs.stat(path);
   if (!area?.isFolder || area.isLink) return undefined;
   const entries = await unless('missing', fs.list(area.path));
   return entries?.filter(({ name, isFolder, isLink }) => isFolder && !isLink && WRITER_NAME.test(name));
@@ -82,7 +83,7 @@ async function finishSwap(fs: FileSystem, folder: string, target: string): Promi
 
 /** Completes an overwrite that stopped between its two renames, and removes what killed writers left. */
 export async function finishInterruptedSwap(fs: FileSystem, target: string): Promise<void> {
-  const writers = isWebUrl(target) ? undefined : await writersOf(fs, target);
+  const writers = isWebUrl(target) ? undefined : await writersIn(fs, workAreaOf(target));
   if (!writers) return;
   // Who is dead is settled first: a writer that died later might have begun a swap in the meantime.
   const abandoned = writers.filter(({ name }) => isAbandoned(name));

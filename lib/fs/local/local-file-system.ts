@@ -7,6 +7,7 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  realpathSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -16,9 +17,9 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { folderMode } from '../access.ts';
-import { failure } from '../failures.ts';
-import type { Access, Entry, FileSystem, ReadableFile, WritableFile } from '../file-system.ts';
-import { baseName, joinPath } from '../paths.ts';
+import { failure, leadsOutside } from '../failures.ts';
+import type { Access, Entry, FileSystem, OpenOptions, ReadableFile, WritableFile } from '../file-system.ts';
+import { baseName, isInside, joinPath } from '../paths.ts';
 import { LocalWritableFile, openLocalFile, refusePipe } from './files.ts';
 import { applyAccess } from './ownership.ts';
 import { attempt, codeOf } from './system-errors.ts';
@@ -41,7 +42,7 @@ function linkStats(systemPath: string): Stats | undefined {
 function entryOf(name: string, path: string, stats: Stats | undefined, isLink: boolean): Entry {
   const isFolder = stats?.isDirectory() ?? false;
   const mode = stats && stats.mode & 0o777;
-  return { name, path, isFolder, size: isFolder ? 0 : (stats?.size ?? 0), mode, isLink };
+  return { name, path, isFolder, size: isFolder ? 0 : (stats?.size ?? 0), mode, isLink, modified: stats?.mtimeMs };
 }
 
 /** rename(2) replaces a file, but link(2) never does. Not every file system has links. */
@@ -97,7 +98,9 @@ export class LocalFileSystem implements FileSystem {
     );
   }
 
-  open(path: string): Promise<ReadableFile> {
+  async open(path: string, { within }: OpenOptions = {}): Promise<ReadableFile> {
+    const real = (given: string): string => attempt('read', given, () => realpathSync.native(this.locate(given)));
+    if (within !== undefined && !isInside(real(within), real(path))) throw leadsOutside(path, within);
     return openLocalFile(path, this.locate(path));
   }
 

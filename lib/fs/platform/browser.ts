@@ -5,6 +5,7 @@ export const platform: Platform = {
   cwd: () => new URL('.', location.href).href,
   localFileSystem: () => undefined,
   environment: () => ({}),
+  userName: () => 'anonymous',
   processName: () => 'browser',
   isRunning: () => undefined,
 };

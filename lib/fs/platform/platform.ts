@@ -6,6 +6,7 @@ export interface Platform {
   /** Undefined where there are no local files. */
   localFileSystem(locate: (path: string) => string): FileSystem | undefined;
   environment(): Readonly<Record<string, string | undefined>>;
+  userName(): string;
   /** Names this process among all that have ever run, in letters, digits and "_". */
   processName(): string;
   /** Whether a process so named still runs; undefined if it is on another machine. */

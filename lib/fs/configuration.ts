@@ -1,0 +1,84 @@
+import { platform } from '#platform';
+import { FileError } from '../diagnostics/errors.ts';
+import { joinPath, resolvePath } from './paths.ts';
+import { readText } from './whole-file.ts';
+
+export interface Setting {
+  name: string;
+  value: string;
+  /** Where it was set, for messages: "SET or -D", "PIG_OPTS" or a file's path. */
+  origin: string;
+}
+
+/** Gives the first of the names that is set to something. */
+export type Configuration = (...names: string[]) => Setting | undefined;
+
+type Layer = { origin: string; values: Map<string, string> };
+
+/** Each file is taken from the first of these places that has it: an environment variable, and a folder in it. */
+const HADOOP_PLACES = [['HADOOP_CONF_DIR'], ['HADOOP_HOME', 'etc/hadoop'], ['HADOOP_HOME', 'conf']];
+const SITE_FILES = {
+  hadoop: { 'hdfs-site.xml': HADOOP_PLACES, 'core-site.xml': HADOOP_PLACES },
+  hive: { 'hive-site.xml': [['HIVE_CONF_DIR'], ['HIVE_HOME', 'conf']] },
+};
+
+export function describeSetting({ name, origin }: Setting): string {
+  return `${name} (from ${origin})`;
+}
+
+function pigOptions(): Map<string, string> {
+  const words = platform.environment().PIG_OPTS?.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
+  const pairs = words.map((word) => /^-D([^=]+)=(.*)$/s.exec(word.replace(/(["'])(.*?)\1/gs, '$2')));
+  return new Map(pairs.flatMap((pair) => (pair ? [[pair[1], pair[2]]] : [])));
+}
+
+async function parseSiteFile(path: string, xml: string): Promise<Map<string, string>> {
+  const { XMLParser, XMLValidator } = await import('fast-xml-parser');
+  const verdict = XMLValidator.validate(xml);
+  if (verdict !== true) {
+    const { line, msg } = verdict.err;
+    throw new FileError('file.configuration', `"${path}" is not well-formed XML, at line ${line}: ${msg}`);
+  }
+  const parser = new XMLParser({ parseTagValue: false, htmlEntities: true, isArray: (tag) => tag === 'property' });
+  const properties: { name?: unknown; value?: unknown }[] = parser.parse(xml).configuration?.property ?? [];
+  return new Map(properties.map(({ name, value }) => [String(name), String(value ?? '')]));
+}
+
+async function readSiteFile(name: string, places: string[][]): Promise<Layer[]> {
+  const fs = platform.localFileSystem((path) => resolvePath(platform.cwd(), path));
+  for (const [variable, folder = ''] of places) {
+    const home = platform.environment()[variable];
+    const path = home && joinPath(home, folder, name);
+    if (!fs || !path || !(await fs.stat(path))) continue;
+    return [{ origin: path, values: await parseSiteFile(path, await readText(fs, path)) }];
+  }
+  return [];
+}
+
+/** Hadoop lets a value name another as ${name}. One round is all that real files need. */
+function substitute(value: string, layers: Layer[]): string {
+  return value.replace(/\$\{([^}\s]+)\}/g, (reference, name: string) => {
+    const fromEnvironment = /^env[.:]/.test(name) ? platform.environment()[name.slice(4)] : undefined;
+    return fromEnvironment ?? layers.find(({ values }) => values.has(name))?.values.get(name) ?? reference;
+  });
+}
+
+/** Properties win over PIG_OPTS, and that over the site files. An empty value hides those below it. */
+export async function loadConfiguration(
+  properties: Readonly<Record<string, string>>,
+  system: keyof typeof SITE_FILES | 'none',
+): Promise<Configuration> {
+  const layers: Layer[] = [
+    { origin: 'SET or -D', values: new Map(Object.entries(properties)) },
+    { origin: 'PIG_OPTS', values: pigOptions() },
+  ];
+  for (const [name, places] of Object.entries(system === 'none' ? {} : SITE_FILES[system])) {
+    layers.push(...(await readSiteFile(name, places)));
+  }
+  const find = (name: string): Setting[] => {
+    const layer = layers.find(({ values }) => values.has(name));
+    const value = substitute(layer?.values.get(name) ?? '', layers).trim();
+    return layer && value !== '' ? [{ name, value, origin: layer.origin }] : [];
+  };
+  return (...names) => names.flatMap(find)[0];
+}
