@@ -1,0 +1,170 @@
+/*
+ * A sequence of 32-bit integers. Everything else in a page comes down to these: values, codes,
+ * lengths and tags. Each encoding but the first leaves shorter or narrower sequences, which are
+ * encoded in turn.
+ */
+import { malformed } from '../../tfile/byte-reader.ts';
+import { readPacked, widthOf, writePacked } from './bit-packing.ts';
+import { checkCodes, distinctWords, estimateDistinct, sampleRows } from './distinct.ts';
+import { type PageReader, type PageWriter, type Picks, unknownEncoding } from './page.ts';
+import { scratchInts } from './scratch.ts';
+
+const [PACKED, DELTA, RUNS, DICTIONARY] = [0, 1, 2, 3];
+
+const MAX_NESTING = 3;
+
+/** Fewer values cannot pay for another header. */
+const MIN_TO_ENCODE = 32;
+
+/** Packed values are the quickest to read, so another encoding has to be clearly smaller. */
+const WORTHWHILE = 0.75;
+
+/** About what a run's length takes. */
+const RUN_LENGTH_BITS = 8;
+
+export function gatherInts(from: Int32Array, picks: Int32Array, out = scratchInts(picks.length)): Int32Array {
+  for (let i = 0; i < picks.length; i++) out[i] = from[picks[i]];
+  return out;
+}
+
+function boundsOf(values: Int32Array): { min: number; max: number } {
+  let [min, max] = [values[0], values[0]];
+  for (let i = 1; i < values.length; i++) {
+    const value = values[i];
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return { min, max };
+}
+
+/** About how many bits a value would take as runs and as differences, judging by the sampled rows' neighbours. */
+function neighbourCosts(values: Int32Array, rows: Int32Array, width: number): { runs: number; delta: number } {
+  let [changes, stepChanges, least, most] = [0, 0, 0x7fff_ffff, -0x8000_0000];
+  for (let i = 0; i < rows.length; i++) {
+    const row = Math.max(2, rows[i]);
+    const step = (values[row] - values[row - 1]) | 0;
+    if (step !== 0) changes++;
+    if (step !== ((values[row - 1] - values[row - 2]) | 0)) stepChanges++;
+    if (step < least) least = step;
+    if (step > most) most = step;
+  }
+  const asRuns = (count: number, bits: number): number => (count / rows.length) * (bits + RUN_LENGTH_BITS);
+  const stepWidth = widthOf(most - least);
+  return { runs: asRuns(changes, width), delta: Math.min(stepWidth, asRuns(stepChanges, stepWidth)) };
+}
+
+/** The bits that each of `count` values takes, if `distinct` of them are kept at full width and the rest are codes. */
+export const dictionaryCost = (distinct: number, count: number, width: number): number =>
+  widthOf(Math.ceil(distinct) - 1) + (distinct * width) / count;
+
+function chooseEncoding(values: Int32Array, width: number, mayRepeat: boolean): number {
+  const rows = sampleRows(values.length);
+  const { runs, delta } = neighbourCosts(values, rows, width);
+  let dictionary = width;
+  if (mayRepeat && width > 2) {
+    const sample = gatherInts(values, rows);
+    dictionary = dictionaryCost(estimateDistinct(distinctWords(sample, sample), values.length), values.length, width);
+  }
+  const least = Math.min(runs, delta, dictionary);
+  if (least > width * WORTHWHILE) return PACKED;
+  if (least === runs) return RUNS;
+  return least === delta ? DELTA : DICTIONARY;
+}
+
+function writeDelta(page: PageWriter, values: Int32Array, nesting: number): void {
+  const steps = scratchInts(values.length - 1);
+  for (let i = 0; i < steps.length; i++) steps[i] = values[i + 1] - values[i];
+  page.i32(values[0]);
+  writeInts(page, steps, true, nesting);
+}
+
+function writeRuns(page: PageWriter, values: Int32Array, nesting: number): void {
+  const [heads, lengths] = [scratchInts(values.length), scratchInts(values.length)];
+  let [runs, start] = [0, 0];
+  for (let i = 1; i <= values.length; i++) {
+    if (i < values.length && values[i] === values[start]) continue;
+    heads[runs] = values[start];
+    lengths[runs++] = i - start;
+    start = i;
+  }
+  page.vint(runs);
+  writeInts(page, heads.subarray(0, runs), true, nesting);
+  writeInts(page, lengths.subarray(0, runs), true, nesting);
+}
+
+function writeDictionary(page: PageWriter, values: Int32Array, nesting: number): void {
+  const { firsts, codes } = distinctWords(values, values);
+  page.vint(firsts.length);
+  writeInts(page, gatherInts(values, firsts), false, nesting);
+  writeInts(page, codes, false, nesting);
+}
+
+/** Writes one value or more. `mayRepeat` is false where a dictionary cannot help: in its entries and its codes. */
+export function writeInts(page: PageWriter, values: Int32Array, mayRepeat = true, nesting = 0): void {
+  const { min, max } = boundsOf(values);
+  const width = widthOf(max - min);
+  const isSettled = width === 0 || values.length < MIN_TO_ENCODE || nesting === MAX_NESTING;
+  const encoding = isSettled ? PACKED : chooseEncoding(values, width, mayRepeat);
+  page.vint(encoding);
+  if (encoding === DELTA) writeDelta(page, values, nesting + 1);
+  else if (encoding === RUNS) writeRuns(page, values, nesting + 1);
+  else if (encoding === DICTIONARY) writeDictionary(page, values, nesting + 1);
+  else writePacked(page, values, min, width);
+}
+
+function readDelta(page: PageReader, out: Int32Array, nesting: number): Int32Array {
+  let value = page.i32();
+  out[0] = value;
+  readInts(page, out.length - 1, null, out.subarray(1), nesting);
+  for (let i = 1; i < out.length; i++) {
+    value = (value + out[i]) | 0;
+    out[i] = value;
+  }
+  return out;
+}
+
+/** Checks that no length is negative, and returns their sum. */
+function totalOf(lengths: Int32Array): number {
+  let [total, signs] = [0, 0];
+  for (let i = 0; i < lengths.length; i++) {
+    total = (total + lengths[i]) | 0;
+    signs |= lengths[i] | total;
+  }
+  if (signs < 0) throw malformed('a page holds an impossible length');
+  return total;
+}
+
+function readRuns(page: PageReader, out: Int32Array, nesting: number): Int32Array {
+  const runs = page.count(out.length);
+  const heads = readInts(page, runs, null, scratchInts(runs), nesting);
+  const lengths = readInts(page, runs, null, scratchInts(runs), nesting);
+  if (totalOf(lengths) !== out.length) throw malformed('the runs of a page do not add up');
+  for (let run = 0, at = 0; run < runs; run++) {
+    const head = heads[run];
+    for (const end = at + lengths[run]; at < end; at++) out[at] = head;
+  }
+  return out;
+}
+
+function readDictionary(page: PageReader, count: number, picks: Picks, out: Int32Array, nesting: number): Int32Array {
+  const size = page.count(count);
+  const entries = readInts(page, size, null, scratchInts(size), nesting);
+  return gatherInts(entries, checkCodes(readInts(page, count, picks, out, nesting), size), out);
+}
+
+/** Reads the picked values of `count` into `out`, which is scratch unless it is given. */
+export function readInts(
+  page: PageReader,
+  count: number,
+  picks: Picks,
+  out = scratchInts(picks?.length ?? count),
+  nesting = 0,
+): Int32Array {
+  const encoding = page.vint();
+  if (encoding === PACKED) return readPacked(page, count, picks, out);
+  if (nesting === MAX_NESTING || count === 0) throw unknownEncoding();
+  if (encoding === DICTIONARY) return readDictionary(page, count, picks, out, nesting + 1);
+  if (encoding !== DELTA && encoding !== RUNS) throw unknownEncoding();
+  const all = (encoding === DELTA ? readDelta : readRuns)(page, picks ? scratchInts(count) : out, nesting + 1);
+  return picks ? gatherInts(all, picks, out) : all;
+}

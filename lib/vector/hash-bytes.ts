@@ -1,0 +1,42 @@
+import { viewOf } from './arrays.ts';
+import type { BytesVector } from './vector.ts';
+
+export function mix(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+export function hashBytes({ data, starts, ends, length }: BytesVector): Int32Array {
+  const [view, hashes] = [viewOf(data), new Int32Array(length)];
+  for (let row = 0; row < length; row++) {
+    const [start, end] = [starts[row], ends[row]];
+    let hash = Math.imul(end - start, 0x85ebca6b);
+    if (end - start >= 4) {
+      for (let at = start; at < end - 4; at += 4) hash = mix(hash, view.getInt32(at, true));
+      hash = mix(hash, view.getInt32(end - 4, true));
+    } else {
+      for (let at = start; at < end; at++) hash = mix(hash, data[at]);
+    }
+    hashes[row] = mix(hash, 0);
+  }
+  return hashes;
+}
+
+export function sameBytes(
+  a: DataView,
+  aStart: number,
+  aEnd: number,
+  b: DataView,
+  bStart: number,
+  bEnd: number,
+): boolean {
+  const length = aEnd - aStart;
+  if (length !== bEnd - bStart) return false;
+  if (length < 4) {
+    for (let i = 0; i < length; i++) if (a.getUint8(aStart + i) !== b.getUint8(bStart + i)) return false;
+    return true;
+  }
+  for (let i = 0; i < length - 4; i += 4)
+    if (a.getInt32(aStart + i, true) !== b.getInt32(bStart + i, true)) return false;
+  return a.getInt32(aEnd - 4, true) === b.getInt32(bEnd - 4, true);
+}

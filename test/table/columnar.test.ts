@@ -1,0 +1,145 @@
+import { deepStrictEqual } from 'node:assert';
+import fc from 'fast-check';
+import t from 'tap';
+import { loadCodec } from '../../lib/codecs/registry.ts';
+import { DataError } from '../../lib/diagnostics/errors.ts';
+import { parseSchema } from '../../lib/schema/schema-string.ts';
+import { BYTES, INT, OPEN_RECORD, STRING } from '../../lib/schema/types.ts';
+import { serializer } from '../../lib/table/columnar/serializer.ts';
+import { fromValues } from '../../lib/vector/build.ts';
+import { toValues } from '../../lib/vector/read.ts';
+import { take } from '../../lib/vector/take.ts';
+import { dictionaryVector, packedListVector } from '../../lib/vector/vector.ts';
+import { anyColumn, anyType, anyValue } from '../vector/arbitraries.ts';
+import { COLUMN_SHAPES, seededRandom } from './column-shapes.ts';
+
+const [none, lz4, gz] = await Promise.all(['none', 'lz4', 'gz'].map(loadCodec));
+const typeOf = (text) => parseSchema(`x:${text}`)[0].type;
+const encode = (vector, type, codec = lz4) =>
+  serializer.encoder([type], codec)({ length: vector.length, columns: [vector] }, null)[0];
+
+async function decode(page, rows, type, { codec = lz4, picks = null, parts = undefined } = {}) {
+  const batch = serializer.decoder([type], codec, [{ index: 0, parts }])({ rows, page: async () => page });
+  return (await batch.read([0], picks))[0];
+}
+
+/** Reads the page whole and in part, with another page coded in between to overwrite any scratch. */
+async function checkRoundTrip(vector, type, codec = lz4) {
+  const values = toValues(vector, type);
+  const page = encode(vector, type, codec);
+  const picks = Int32Array.from(values.keys()).filter((row) => row % 3 === 1 || row % 7 === 0);
+  const whole = await decode(page, values.length, type, { codec });
+  const picked = await decode(page, values.length, type, { codec, picks });
+  const empty = await decode(page, values.length, type, { codec, picks: new Int32Array(0) });
+  encode(take(vector, picks.toReversed()), type, none);
+  deepStrictEqual(toValues(whole, type), values);
+  deepStrictEqual(
+    toValues(picked, type),
+    Array.from(picks, (row) => values[row]),
+  );
+  deepStrictEqual(empty.length, 0);
+  return page;
+}
+
+const anyVariant = fc
+  .array(fc.option(anyType.chain((type) => anyValue(type).map((value) => (value === null ? null : { type, value })))), {
+    minLength: 1,
+  })
+  .map((values) => ({ type: BYTES, values }));
+const anyFilledColumn = fc.oneof(anyColumn, anyColumn, anyVariant).filter(({ values }) => values.length > 0);
+
+t.test('any column comes back as it was', async (t) => {
+  const property = fc.asyncProperty(anyFilledColumn, fc.integer({ min: 1, max: 300 }), async (column, length) => {
+    const vector = fromValues(column.values, column.type);
+    await checkRoundTrip(vector, column.type);
+    const scattered = Int32Array.from({ length }, (_, i) => ((i * i) >> 6) % vector.length);
+    await checkRoundTrip(take(vector, scattered), column.type, gz);
+  });
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 250 }));
+});
+
+t.test('each shape of data finds a small encoding', async (t) => {
+  const rows = 8192;
+  for (const { name, type, bits, value } of COLUMN_SHAPES) {
+    const random = seededRandom(1);
+    const values = Array.from({ length: rows }, (_, row) => value(row, random));
+    const page = await checkRoundTrip(fromValues(values, typeOf(type)), typeOf(type));
+    const used = (page.stored.length * 8) / rows;
+    t.ok(used <= bits, `${name}: ${used.toFixed(2)} bits a row, of at most ${bits}`);
+  }
+});
+
+t.test('every width of packed number', async (t) => {
+  const random = seededRandom(2);
+  for (let width = 0; width <= 32; width++) {
+    const values = Array.from({ length: 67 }, () => Math.floor(random() * 2 ** width) - 2 ** 31);
+    await t.resolves(checkRoundTrip(fromValues(values, INT), INT), `${width} bits`);
+  }
+});
+
+t.test('dictionaries are kept, without repeated or unused entries', async (t) => {
+  const entries = fromValues(['a', 'unused', 'b', 'a'], STRING);
+  const codes = Int32Array.from({ length: 100 }, (_, row) => [0, 2, 3][row % 3]);
+  const page = await checkRoundTrip(dictionaryVector(entries, codes, null), STRING);
+  t.strictSame(toValues((await decode(page, 100, STRING)).entries, STRING), ['a', 'b']);
+});
+
+t.test('open records and unnamed fields keep their types', async (t) => {
+  const pair = { kind: 'record', fields: [{ name: '', type: INT }] };
+  const values = [
+    { type: OPEN_RECORD, value: [{ type: INT, value: 1 }, null] },
+    { type: pair, value: [2] },
+  ];
+  await t.resolves(checkRoundTrip(fromValues(values, BYTES), BYTES));
+});
+
+t.test('fields that are not used are not decoded', async (t) => {
+  const type = typeOf('record(a:int, b:string)');
+  const page = encode(fromValues([[1, 'x'], null], type), type);
+  const vector = await decode(page, 2, type, { parts: { fields: [{ index: 1 }] } });
+  t.strictSame(toValues(vector, type), [[null, 'x'], null]);
+});
+
+t.test('a page is as long as its count of values needs', async (t) => {
+  const type = typeOf('collection(record(a:int))');
+  const items = take(fromValues([[7]], type.element), new Int32Array(1_000_000));
+  const page = encode(packedListVector(items, Int32Array.of(0, items.length), null), type);
+  t.equal((await decode(page, 1, type)).items.length, items.length);
+  await t.rejects(decode({ ...page, stored: page.stored.subarray(0, 100) }, 1, type), /too short for its values/);
+});
+
+t.test('a page of a later version is refused', async (t) => {
+  const page = encode(fromValues([1], INT), INT);
+  page.stored[0] = 2;
+  await t.rejects(decode(page, 1, INT), { code: 'table.version' });
+});
+
+t.test('a corrupt page gives a DataError or a sound vector', async (t) => {
+  const random = seededRandom(3);
+  const below = (limit) => Math.floor(random() * limit);
+  const shapes = COLUMN_SHAPES.map(({ type, value }) => ({
+    type: typeOf(type),
+    values: Array.from({ length: 70 }, (_, row) => value(row, random)),
+  }));
+  let refused = 0;
+  for (const { type, values } of [...shapes, ...fc.sample(anyFilledColumn, { seed: 3, numRuns: 60 })]) {
+    const codec = [none, none, lz4, gz][below(4)];
+    const page = encode(fromValues(values, type), type, codec);
+    for (let trial = 0; trial < 60; trial++) {
+      const stored = page.stored.slice(0, trial % 10 === 0 ? below(page.stored.length) : undefined);
+      for (let flips = 1 + below(2); flips > 0; flips--) {
+        stored[below(trial % 2 ? 24 : stored.length)] = [0, 1, 2, 3, 127, 255, below(256), below(256)][below(8)];
+      }
+      const picks = trial % 3 === 0 ? Int32Array.of(values.length - 1) : null;
+      try {
+        const vector = await decode({ ...page, stored }, values.length, type, { codec, picks });
+        deepStrictEqual(vector.length, picks?.length ?? values.length);
+        await checkRoundTrip(vector, type, none);
+      } catch (error) {
+        if (!(error instanceof DataError)) throw error;
+        refused++;
+      }
+    }
+  }
+  t.ok(refused > 1000, `${refused} pages were refused`);
+});
