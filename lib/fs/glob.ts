@@ -11,7 +11,7 @@ const GLOB_SYNTAX = /[*?[{\\]/;
 const MATCH_OPTIONS = { dot: true, noext: true, noglobstar: true, nonegate: true, nocomment: true, nobrace: true };
 
 /** Splits at the commas that are outside braces. */
-function splitList(list: string): string[] {
+export function splitList(list: string): string[] {
   const items: string[] = [];
   let [start, depth] = [0, 0];
   for (let i = 0; i < list.length; i++) {

@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { installSpark } from './install.ts';
+import { freePorts, JVM_OPTIONS, LOOPBACK, startServer, writeConfig, writeSiteFile } from './processes.ts';
+
+export interface Metastore {
+  /** Such as `thrift://127.0.0.1:9083`. */
+  uri: string;
+  /** For HIVE_CONF_DIR: it names the server, and nothing else. */
+  confDir: string;
+  /** The local folder of the default database. */
+  warehouse: string;
+  stop(): Promise<void>;
+}
+
+const LAUNCHER = fileURLToPath(new URL('LoopbackMetastore.java', import.meta.url));
+const LOG_TO_CONSOLE = `rootLogger.level=warn
+rootLogger.appenderRef.console.ref=console
+appender.console.type=Console
+appender.console.name=console
+`;
+
+/** A Hive Metastore on embedded Derby, keeping everything in `folder`. */
+export async function startMetastore(folder: string): Promise<Metastore> {
+  const jars = join(installSpark(), 'jars', '*');
+  const [port] = await freePorts(1);
+  const uri = `thrift://${LOOPBACK}:${port}`;
+  const [confDir, serverDir, warehouse, log] = ['conf', 'server', 'warehouse', 'log'].map((name) => join(folder, name));
+  writeSiteFile(join(confDir, 'hive-site.xml'), { 'hive.metastore.uris': uri });
+  writeSiteFile(join(serverDir, 'hive-site.xml'), {
+    'javax.jdo.option.ConnectionURL': `jdbc:derby:;databaseName=${join(folder, 'derby')};create=true`,
+    'datanucleus.schema.autoCreateAll': true,
+    'hive.metastore.schema.verification': false,
+    'hive.metastore.warehouse.dir': warehouse,
+  });
+  writeConfig(join(serverDir, 'log4j2.properties'), LOG_TO_CONSOLE);
+
+  const options = ['-Dlog4j.configurationFile=log4j2.properties', '-cp', [serverDir, jars].join(delimiter)];
+  // Spark carries the Janino compiler, so the launcher needs no JDK.
+  const launch = ['org.codehaus.janino.SimpleCompiler', LAUNCHER, 'LoopbackMetastore', LOOPBACK, String(port)];
+  const server = startServer(['java', ...JVM_OPTIONS, ...options, ...launch], log);
+  await server.ready(() => readFileSync(log, 'utf8').includes('metastore is listening'));
+  return { uri, confDir, warehouse, stop: server.stop };
+}
