@@ -20,7 +20,9 @@ const packedSize = (count: number, width: number): number => Math.ceil((count * 
 
 function pack(values: Int32Array, base: number, width: number): Uint8Array {
   const words = scratchInts(Math.ceil((values.length * width) / 32) + 2);
-  let [pending, pendingBits, at] = [0, 0, 0];
+  let pending = 0;
+  let pendingBits = 0;
+  let at = 0;
   for (let i = 0; i < values.length; i++) {
     const value = (values[i] - base) | 0;
     pending |= value << pendingBits;
@@ -40,11 +42,26 @@ export function writePacked(page: PageWriter, values: Int32Array, base: number, 
   if (width > 0) page.probedSection(pack(values, base, width));
 }
 
+const valueAt = (bits: DataView, bit: number, mask: number, base: number): number =>
+  (((bits.getInt32(bit >> 3, true) >> (bit & 7)) & mask) + base) | 0;
+
+/** Four values a turn: the loop's own checks cost as much as unpacking one. */
 function unpackNarrow(bits: DataView, base: number, width: number, out: Int32Array): void {
   const mask = (1 << width) - 1;
-  for (let i = 0, bit = 0; i < out.length; i++, bit = (bit + width) | 0) {
-    out[i] = (((bits.getInt32(bit >> 3, true) >> (bit & 7)) & mask) + base) | 0;
+  const count = out.length;
+  let i = 0;
+  let bit = 0;
+  for (; i < count - 3; i += 4) {
+    const second = (bit + width) | 0;
+    const third = (second + width) | 0;
+    const fourth = (third + width) | 0;
+    out[i] = valueAt(bits, bit, mask, base);
+    out[i + 1] = valueAt(bits, second, mask, base);
+    out[i + 2] = valueAt(bits, third, mask, base);
+    out[i + 3] = valueAt(bits, fourth, mask, base);
+    bit = (fourth + width) | 0;
   }
+  for (; i < count; i++, bit += width) out[i] = valueAt(bits, bit, mask, base);
 }
 
 function pickNarrow(bits: DataView, base: number, width: number, picks: Int32Array, out: Int32Array): void {

@@ -1,8 +1,6 @@
 /* Finding the distinct values of a column, and guessing beforehand whether they are few. */
 import { malformed } from '../../tfile/byte-reader.ts';
-import { viewOf } from '../../vector/arrays.ts';
-import { hashBytes, mix, sameBytes } from '../../vector/hash-bytes.ts';
-import type { BytesVector } from '../../vector/vector.ts';
+import { mix } from '../../vector/hash-bytes.ts';
 import { widthOf } from './bit-packing.ts';
 import { scratchInts } from './scratch.ts';
 
@@ -16,7 +14,7 @@ export interface Distinct {
 }
 
 /** Open addressing, at most half full. A slot holds a code plus one. */
-const emptySlots = (count: number): Int32Array => scratchInts(2 << widthOf(count - 1)).fill(0);
+export const emptySlots = (count: number): Int32Array => scratchInts(2 << widthOf(count - 1)).fill(0);
 
 /** For 32-bit values, pass the same array twice. */
 export function distinctWords(low: Int32Array, high: Int32Array): Distinct {
@@ -27,31 +25,6 @@ export function distinctWords(low: Int32Array, high: Int32Array): Distinct {
     let slot = mix(Math.imul(high[row], 0x85ebca6b) >> 7, low[row]) & mask;
     let code = slots[slot] - 1;
     while (code >= 0 && (low[firsts[code]] !== low[row] || high[firsts[code]] !== high[row])) {
-      slot = (slot + 1) & mask;
-      code = slots[slot] - 1;
-    }
-    if (code < 0) {
-      code = size++;
-      firsts[code] = row;
-      slots[slot] = size;
-    }
-    codes[row] = code;
-  }
-  return { firsts: firsts.subarray(0, size), codes };
-}
-
-export function distinctText(vector: BytesVector): Distinct {
-  const { starts, ends, length } = vector;
-  const [slots, firsts, codes] = [emptySlots(length), scratchInts(length), scratchInts(length)];
-  const [view, hashes, mask] = [viewOf(vector.data), hashBytes(vector), slots.length - 1];
-  let size = 0;
-  for (let row = 0; row < length; row++) {
-    const hash = hashes[row];
-    let slot = hash & mask;
-    let code = slots[slot] - 1;
-    while (code >= 0) {
-      const first = firsts[code];
-      if (hashes[first] === hash && sameBytes(view, starts[row], ends[row], view, starts[first], ends[first])) break;
       slot = (slot + 1) & mask;
       code = slots[slot] - 1;
     }

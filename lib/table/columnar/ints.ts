@@ -28,7 +28,8 @@ export function gatherInts(from: Int32Array, picks: Int32Array, out = scratchInt
 }
 
 function boundsOf(values: Int32Array): { min: number; max: number } {
-  let [min, max] = [values[0], values[0]];
+  let min = values[0];
+  let max = min;
   for (let i = 1; i < values.length; i++) {
     const value = values[i];
     if (value < min) min = value;

@@ -20,7 +20,8 @@ export function writeLengths(page: PageWriter, { starts, ends, length }: BytesVe
 /** Fills `offsets`, which has one more entry than there are rows. */
 export function readOffsets(page: PageReader, offsets: Int32Array): Int32Array {
   readInts(page, offsets.length - 1, null, offsets.subarray(1));
-  let [total, signs] = [0, 0];
+  let total = 0;
+  let signs = 0;
   offsets[0] = 0;
   for (let i = 1; i < offsets.length; i++) {
     total = (total + offsets[i]) | 0;

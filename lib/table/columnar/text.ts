@@ -10,7 +10,8 @@ import {
   packedBytesVector,
   type TextVector,
 } from '../../vector/vector.ts';
-import { checkCodes, distinctText, distinctWords, estimateDistinct, sampleRows } from './distinct.ts';
+import { checkCodes, estimateDistinct, sampleRows } from './distinct.ts';
+import { distinctText } from './distinct-text.ts';
 import { gatherInts, readInts, writeInts } from './ints.ts';
 import { readOffsets, writeLengths } from './lengths.ts';
 import type { PageReader, PageWriter, Picks } from './page.ts';
@@ -19,17 +20,34 @@ import { scratchBytes, scratchInts } from './scratch.ts';
 /** With more distinct values than this for each row, a dictionary costs more time than it saves. */
 const MAX_DISTINCT_SHARE = 0.45;
 
-function contentOf({ data, starts, ends, length }: BytesVector, size: number): Uint8Array {
+const STRIDE = 16;
+
+/** Lays the values end to end. A short one is copied in whole strides, and the next overwrites the excess. */
+function joinValues({ data, starts, ends, length }: BytesVector, size: number): Uint8Array {
+  const content = scratchBytes(size + STRIDE);
+  const [from, to, lastWholeEnd] = [viewOf(data), viewOf(content), data.length - STRIDE];
+  for (let row = 0, at = 0; row < length; row++) {
+    const start = starts[row];
+    const end = ends[row];
+    if (end > lastWholeEnd || end - start > 16 * STRIDE) copyBytes(from, start, end, to, at);
+    else {
+      for (let source = start, target = at; source < end; source += STRIDE, target += STRIDE) {
+        to.setInt32(target, from.getInt32(source, true), true);
+        to.setInt32(target + 4, from.getInt32(source + 4, true), true);
+        to.setInt32(target + 8, from.getInt32(source + 8, true), true);
+        to.setInt32(target + 12, from.getInt32(source + 12, true), true);
+      }
+    }
+    at += end - start;
+  }
+  return content.subarray(0, size);
+}
+
+function contentOf(vector: BytesVector, size: number): Uint8Array {
+  const { data, starts, ends, length } = vector;
   let adjoining = 1;
   while (adjoining < length && starts[adjoining] === ends[adjoining - 1]) adjoining++;
-  if (adjoining === length) return data.subarray(starts[0], starts[0] + size);
-  const content = scratchBytes(size);
-  const [from, to] = [viewOf(data), viewOf(content)];
-  for (let row = 0, at = 0; row < length; row++) {
-    copyBytes(from, starts[row], ends[row], to, at);
-    at += ends[row] - starts[row];
-  }
-  return content;
+  return adjoining === length ? data.subarray(starts[0], starts[0] + size) : joinValues(vector, size);
 }
 
 function writePlain(page: PageWriter, vector: BytesVector): void {
@@ -49,8 +67,7 @@ function changeRate(vector: BytesVector): number {
 
 function repeatsEnough(vector: BytesVector): boolean {
   if (vector.length < 2) return false;
-  const hashes = hashBytes(take(vector, sampleRows(vector.length)));
-  const distinct = estimateDistinct(distinctWords(hashes, hashes), vector.length);
+  const distinct = estimateDistinct(distinctText(take(vector, sampleRows(vector.length))), vector.length);
   return distinct <= vector.length * MAX_DISTINCT_SHARE || changeRate(vector) <= MAX_DISTINCT_SHARE;
 }
 
