@@ -51,9 +51,16 @@ function refuseUngrouped(term: TermOf<'call'>, scope: Scope): void {
   if (isRelation) throw withoutGroup(term, 'a relation', scope);
 }
 
-function resolve(term: TermOf<'call'>, { definition, callee }: BoundFunction, args: Expr[], scope: Scope): Expr {
+function resolve(term: TermOf<'call'>, { definition, callee }: BoundFunction, values: Named[], scope: Scope): Expr {
+  const args = exprsOf(values);
   try {
-    return resolveCall(definition, callee, args, term.span);
+    return resolveCall(
+      definition,
+      callee,
+      args,
+      term.span,
+      values.map(({ name }) => name),
+    );
   } catch (error) {
     const isUngrouped = takesOneBag(definition) && args.length === 1 && args[0].type.kind !== 'collection';
     throw isUngrouped ? withoutGroup(term, aType(args[0].type), scope) : locate(error, term.span);
@@ -87,7 +94,7 @@ export function checkCall(term: TermOf<'call'>, scope: Scope): Named {
       { span: term.span, help: 'give the relation a schema with AS, or pass the fields as one tuple with TOTUPLE(*)' },
     );
   }
-  const expr = resolve(term, bound, exprsOf(values), scope);
+  const expr = resolve(term, bound, values, scope);
   warnOfCasts(expr, args, term.callee.text, scope);
   const isShapeless =
     expr.type.kind === 'collection' &&

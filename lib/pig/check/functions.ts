@@ -59,7 +59,7 @@ async function bindFunction(used: Name, own: OwnFunctions): Promise<BoundFunctio
   const { name, args: options } = own.defined.get(used.text) ?? { name: used, args: [] };
   const registered = own.registered.get(name.text);
   if (registered) return { ...registered, callee: { ...registered.callee, options } };
-  const definition = await findFunction(name.text).catch((error) => Promise.reject(locate(error, name.span)));
+  const definition = await findFunction(name.text).catch((error: unknown) => Promise.reject(locate(error, name.span)));
   if (definition) return { definition, callee: { name: name.text, options } };
   const namespace = `${name.text.slice(0, name.text.lastIndexOf('.'))}.`;
   const siblings = [...own.registered.keys()].filter((known) => known.startsWith(namespace));

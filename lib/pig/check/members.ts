@@ -12,6 +12,9 @@ import { findName, positionIn } from './references.ts';
 import { type Named, type Row, relationRow, tupleOf, tupleRow } from './row.ts';
 import type { Scope } from './scope.ts';
 
+/** Keeps a long block from copying its steps again for each line. */
+const MOST_JOINED_STEPS = 32;
+
 /** The row that the steps of a nested operator start from. */
 export const elementRow = (bag: Expr): Row => tupleRow(column(0, (bag.type as CollectionType).element));
 
@@ -21,8 +24,6 @@ export function onBag(bag: Expr, steps: NestedStep[], type: CollectionType, capt
     return { ...bag, type, steps: [...bag.steps, ...steps] };
   return { op: 'nested', type, steps, args: [bag, ...captured] };
 }
-
-const MOST_JOINED_STEPS = 32;
 
 const pick = (row: Row, members: Reference[], owner: string): Named[] =>
   members.map((member) => row.at(positionIn(row, member, owner), member.span));
@@ -60,7 +61,7 @@ function checkScalar({ of, members, span }: TermOf<'member'>, alias: string, sco
   if (joined && scope.row?.fields && findField(scope.row.fields, joined, span) !== undefined) {
     const message = `with a dot, this reads the whole relation "${alias}", which must have one row`;
     scope.environment.warn(
-      warning(DOT_FOR_COLONS, message, { span, label: `for the field of this row, write ${publicName(joined)}` }),
+      warning('pig.dot-for-colons', message, { span, label: `for the field of this row, write ${publicName(joined)}` }),
     );
   }
   const { plan } = project(relation, [value], span);
@@ -69,8 +70,6 @@ function checkScalar({ of, members, span }: TermOf<'member'>, alias: string, sco
     expr: { op: 'scalar', relation: plan, column: 0, alias, type: value.expr.type, args: [], span },
   };
 }
-
-export const DOT_FOR_COLONS = 'pig.dot-for-colons';
 
 export function checkLookup({ of, key, span }: TermOf<'lookup'>, scope: Scope): Expr {
   const value = checkTerm(of, scope);

@@ -29,17 +29,13 @@ export class Input implements Source {
   readsByColumn = false;
   estimatedBytes = 0;
   warnings: Diagnostic[] = [];
+  /** Why the input could not be opened, if it could not. */
+  failure?: FileError;
   private opened?: { source: Source; version: object };
-  private failure?: unknown;
 
   constructor(request: InputRequest) {
     this.request = request;
     this.schema = request.declared;
-  }
-
-  /** Why the input could not be opened, if it could not. */
-  get missing(): unknown {
-    return this.failure;
   }
 
   /** Learns the schema. A missing file is no error until its rows are needed. */
@@ -81,13 +77,18 @@ export class Input implements Source {
   }
 
   private async open(files: FileSettings): ReturnType<Loader> {
-    const { loader, args, declared, cwd, isTableName, span } = this.request;
+    const { loader, args, location: written, declared, cwd, isTableName, span } = this.request;
     const hasMoved = cwd !== files.cwd && !isTableName;
-    const location = hasMoved ? pathsOf(this.request).join(',') : this.request.location;
+    const location = hasMoved
+      ? splitList(written)
+          .map((path) => resolvePath(cwd, path))
+          .join(',')
+      : written;
     try {
       return await loader({
         fs: openFileSystem(files),
         location,
+        cwd: files.cwd,
         args,
         properties: files.properties,
         schema: declared,
@@ -97,12 +98,4 @@ export class Input implements Source {
       throw locate(error, span);
     }
   }
-}
-
-export type Place = Pick<InputRequest, 'location' | 'isTableName' | 'cwd'>;
-
-/** The absolute paths and globs of a location, or the full name of a table. */
-export function pathsOf({ location, isTableName, cwd }: Place): string[] {
-  if (isTableName) return [`table:${location.toLowerCase().replace(/^default\./, '')}`];
-  return splitList(location).map((path) => resolvePath(cwd, path));
 }

@@ -31,7 +31,7 @@ export interface Relation extends Rows {
 type Step<Node = Plan> = Node extends Plan ? Omit<Node, 'fields' | 'inputs'> : never;
 
 /** A plan node over some inputs. Its schema is the first input's unless another is given. */
-export function derive(inputs: readonly Rows[], step: Step, span: Span, schema = inputs[0].schema): Rows {
+export function derive(inputs: readonly Rows[], step: Step, span: Span | undefined, schema = inputs[0].schema): Rows {
   return { schema, plan: { ...step, fields: columnsOf(schema), inputs: inputs.map(({ plan }) => plan), span } as Plan };
 }
 

@@ -1,4 +1,5 @@
 import { type Expr, literal } from '../../engine/plan/expr.ts';
+import { normaliseBigDecimal } from '../../formats/pig-text/java-numbers.ts';
 import { BIGDECIMAL, BIGINTEGER, DOUBLE, FLOAT, INT, LONG, STRING } from '../../schema/types.ts';
 import { toLong } from '../../vector/value.ts';
 import type { Name } from './ast.ts';
@@ -22,6 +23,8 @@ export function parseString(cursor: Cursor, what: string, multiline = false): Na
   if (token.kind !== 'string') cursor.unexpected(`${what} in single quotes`);
   if (!multiline && /[\r\n]/.test(token.text)) cursor.fail(UNCLOSED_STRING);
   const text = unescapeText(token.text.slice(1, -1), (sequence, offset) => {
+    // Parameter substitution has already taken one backslash from a regular expression's \\$.
+    if (sequence === '\\$') return sequence;
     const start = token.start + 1 + offset;
     const mistake = {
       message: `a string cannot hold the escape ${sequence}`,
@@ -37,15 +40,15 @@ export function parseNumber(cursor: Cursor, sign: '' | '-' = ''): Expr {
   const { text } = cursor.token;
   const suffix = /(?:bi|bd|l|f)?$/i.exec(text)?.[0].toUpperCase() ?? '';
   const digits = sign + text.slice(0, text.length - suffix.length);
-  const value = decimalOf(digits, suffix) ?? wholeOf(cursor, digits, suffix);
+  const value = decimalOf(cursor, digits, suffix) ?? wholeOf(cursor, digits, suffix);
   cursor.take();
   return value;
 }
 
-function decimalOf(digits: string, suffix: string): Expr | undefined {
+function decimalOf(cursor: Cursor, digits: string, suffix: string): Expr | undefined {
   if (suffix === 'F') return literal(Math.fround(Number(digits)), FLOAT);
-  // The cast gives the digits the form that Java prints.
-  if (suffix === 'BD') return { op: 'cast', type: BIGDECIMAL, args: [literal(digits, STRING)] };
+  if (suffix === 'BD')
+    return literal(normaliseBigDecimal(digits) ?? cursor.fail({ message: 'this exponent is too large' }), BIGDECIMAL);
   return suffix === '' && /[.e]/i.test(digits) ? literal(Number(digits), DOUBLE) : undefined;
 }
 

@@ -49,8 +49,8 @@ export function parseOperand(cursor: Cursor): Term {
 }
 
 function parseNegative(cursor: Cursor, minus: Token): Term {
-  const isWhole = cursor.token.kind === 'number' && /^\d+L?$/i.test(cursor.token.text);
-  if (isWhole) return { kind: 'constant', value: parseNumber(cursor, '-'), span: cursor.spanFrom(minus) };
+  if (cursor.token.kind === 'number')
+    return { kind: 'constant', value: parseNumber(cursor, '-'), span: cursor.spanFrom(minus) };
   return { kind: 'negate', operand: parseOperand(cursor), span: cursor.spanFrom(minus) };
 }
 
@@ -101,19 +101,18 @@ function parsePrimary(cursor: Cursor): Term {
   const value = parseConstant(cursor);
   if (value) return { kind: 'constant', value, span: cursor.spanOf(first) };
   if (cursor.at('(')) return parseParentheses(cursor);
-  if (cursor.at('{'))
-    return { kind: 'bag', items: cursor.bracketed('{', '}', parseBracketedArgument), span: cursor.spanFrom(first) };
+  if (cursor.at('{')) return parseBag(cursor);
   if (cursor.at('[')) return parseMap(cursor);
   if (cursor.accept('CASE')) return parseCase(cursor, first);
   refuseMisplaced(cursor);
   if (!atCall(cursor)) return atReference(cursor) ? parseReference(cursor) : cursor.unexpected('an expression');
   const callee = parseFunctionName(cursor);
-  return {
-    kind: 'call',
-    callee,
-    args: cursor.bracketed('(', ')', parseBracketedArgument),
-    span: cursor.spanFrom(first),
-  };
+  return call(cursor, callee, cursor.bracketed('(', ')', parseBracketedArgument), first);
+}
+
+function call(cursor: Cursor, callee: Name, args: Term[], first: Token): Term {
+  cursor.callees.push(callee);
+  return { kind: 'call', callee, args, span: cursor.spanFrom(first) };
 }
 
 function refuseMisplaced(cursor: Cursor): void {
@@ -153,9 +152,9 @@ export function parseFunctionName(cursor: Cursor): Name {
   return { text, span: cursor.spanFrom(first) };
 }
 
-export function isConstant(term: Term): boolean {
-  if (term.kind === 'tuple' || term.kind === 'bag' || term.kind === 'map') return term.items.every(isConstant);
-  return term.kind === 'constant' || term.kind === 'entries';
+function isConstant(term: Term): boolean {
+  if (term.kind === 'tuple') return term.items.every(isConstant);
+  return term.kind === 'constant' || term.kind === 'bag' || term.kind === 'entries';
 }
 
 function parseParentheses(cursor: Cursor): Term {
@@ -175,17 +174,36 @@ function parseParentheses(cursor: Cursor): Term {
   return isTuple ? { kind: 'tuple', items, span: cursor.spanFrom(first) } : items[0];
 }
 
+function parseBag(cursor: Cursor): Term {
+  const first = cursor.token;
+  const items = cursor.bracketed('{', '}', parseBracketedArgument);
+  if (items.every((item) => item.kind === 'tuple' && isConstant(item)))
+    return { kind: 'bag', items, span: cursor.spanFrom(first) };
+  return call(cursor, { text: 'TOBAG', span: cursor.spanOf(first) }, items, first);
+}
+
 function parseMap(cursor: Cursor): Term {
   const first = cursor.token;
   const second = cursor.after();
   if (second.key !== ']' && (second.kind !== 'string' || cursor.after(second).key !== '#')) {
-    return { kind: 'map', items: cursor.bracketed('[', ']', parseBracketedArgument), span: cursor.spanFrom(first) };
+    return call(
+      cursor,
+      { text: 'TOMAP', span: cursor.spanOf(first) },
+      cursor.bracketed('[', ']', parseBracketedArgument),
+      first,
+    );
   }
   const keys: string[] = [];
   const items = cursor.bracketed('[', ']', () => {
     keys.push(parseString(cursor, 'a key').text);
     cursor.expect('#');
-    return parseExpression(cursor);
+    const value = parseExpression(cursor);
+    return isConstant(value)
+      ? value
+      : cursor.fail(
+          { message: 'a map written with # holds only constants', help: "write ['key', value] instead" },
+          value.span,
+        );
   });
   return { kind: 'entries', keys, items, span: cursor.spanFrom(first) };
 }

@@ -1,0 +1,179 @@
+import { FileError, ScriptError } from '../../diagnostics/errors.ts';
+import { didYouMean } from '../../diagnostics/suggest.ts';
+import { contentOf, textFileOf } from '../../formats/text/text-file.ts';
+import type { Entry } from '../../fs/file-system.ts';
+import { filesUnder } from '../../fs/glob.ts';
+import { writeFile } from '../../fs/whole-file.ts';
+import type { Run } from '../run/run.ts';
+import type { Name } from '../syntax/ast.ts';
+import { ANY, type Command, checkCount, readFlags } from './command.ts';
+import { allMatches, copy, destinations, isWithin, piecesOf, writePieces, writeWhole } from './file-transfer.ts';
+
+interface Call {
+  run: Run;
+  paths: Name[];
+  has(...flags: string[]): boolean;
+  /** Grunt's short forms say nothing of what they remove. */
+  quiet: boolean;
+}
+
+interface Verb {
+  flags?: string[];
+  takes?: Command['takes'];
+  perform(call: Call): Promise<void>;
+}
+
+async function dataFiles(run: Run, paths: Name[]): Promise<Entry[]> {
+  const files: Entry[][] = [];
+  for (const entry of await allMatches(run.fs, paths)) files.push(await filesUnder(run.fs, entry));
+  return files.flat();
+}
+
+const printing = (read: (run: Run, file: Entry) => AsyncIterable<Uint8Array>): Verb => ({
+  flags: ['-ignoreCrc'],
+  async perform({ run, paths }: Call): Promise<void> {
+    for (const file of await dataFiles(run, paths)) for await (const piece of read(run, file)) await run.write(piece);
+  },
+});
+
+async function listEntry(run: Run, entry: Entry, levels: number, isTop: boolean): Promise<void> {
+  if (!isTop || !entry.isFolder) await run.write(`${entry.path}\t${entry.isFolder ? '<dir>' : entry.size}\n`);
+  if (!entry.isFolder || levels === 0) return;
+  for (const child of await run.fs.list(entry.path)) await listEntry(run, child, levels - 1, false);
+}
+
+async function list({ run, paths, has }: Call): Promise<void> {
+  const entries = paths.length ? await allMatches(run.fs, paths) : [{ name: '.', path: '.', isFolder: true, size: 0 }];
+  for (const entry of entries) await listEntry(run, entry, has('-R') ? ANY : has('-d') ? 0 : 1, !has('-d'));
+}
+
+async function printSizes({ run, paths }: Call): Promise<void> {
+  for (const entry of await allMatches(run.fs, paths)) {
+    const files = await filesUnder(run.fs, entry);
+    await run.write(`${files.reduce((sum, { size }) => sum + size, 0)}\t${entry.path}\n`);
+  }
+}
+
+async function makeFolders({ run, paths, has }: Call): Promise<void> {
+  for (const { text } of paths) if (!has('-p') || !(await run.fs.stat(text))?.isFolder) await run.fs.makeFolder(text);
+}
+
+async function remove({ run, paths, has, quiet }: Call): Promise<void> {
+  for (const { path, isFolder } of await allMatches(run.fs, paths, has('-f'))) {
+    // An empty parameter turns "$out/" into the root.
+    if (isWithin('.', path, run))
+      throw new FileError('file.refused', `"${path}" holds the working folder, so it is not removed`);
+    if (isFolder && !has('-r', '-R'))
+      throw new FileError('file.is-folder', `"${path}" is a folder`, { help: 'add -r to remove all that is in it' });
+    await run.fs.remove(path);
+    if (!quiet) await run.write(`Deleted ${path}\n`);
+  }
+}
+
+async function removeEmpty({ run, paths }: Call): Promise<void> {
+  for (const { path } of await allMatches(run.fs, paths)) {
+    if ((await run.fs.list(path)).length > 0)
+      throw new FileError('file.not-empty', `"${path}" is not empty`, { help: 'use fs -rm -r' });
+    await run.fs.remove(path);
+  }
+}
+
+async function copyAll({ run, paths, has }: Call): Promise<void> {
+  for (const [source, target] of await destinations(run, paths)) await copy(run, source, target, has('-f'));
+}
+
+async function moveAll({ run, paths }: Call): Promise<void> {
+  for (const [source, target] of await destinations(run, paths)) await run.fs.rename(source.path, target);
+}
+
+/** As in Hadoop, it replaces a file that is there. */
+async function merge({ run, paths, has }: Call): Promise<void> {
+  const files = await dataFiles(run, paths.slice(0, -1));
+  async function* pieces(): AsyncGenerator<Uint8Array> {
+    for (const { path } of files) {
+      yield* piecesOf(run, path);
+      if (has('-nl')) yield Buffer.from('\n');
+    }
+  }
+  await writeWhole(run.fs, paths[paths.length - 1].text, { kind: 'file', overwrite: true }, (path) =>
+    writePieces(run.fs, path, pieces()),
+  );
+}
+
+async function touch({ run, paths }: Call): Promise<void> {
+  for (const { text } of paths)
+    if ((await run.fs.stat(text))?.size !== 0) await writeFile(run.fs, text, new Uint8Array());
+}
+
+async function test({ run, paths: [{ text }], has }: Call): Promise<void> {
+  const entry = await run.fs.stat(text);
+  const fails =
+    !entry ||
+    (has('-d') && !entry.isFolder) ||
+    (has('-f') && entry.isFolder) ||
+    (has('-z') && entry.size > 0) ||
+    (has('-s') && entry.size === 0);
+  if (fails)
+    throw new FileError('file.test-failed', entry ? `the test of "${text}" failed` : `"${text}" does not exist`);
+}
+
+async function changeMode({ run, paths: [mode, ...paths], has }: Call): Promise<void> {
+  if (!/^[0-7]{3,4}$/.test(mode.text))
+    throw new ScriptError('pig.bad-command', 'give the mode in octal, such as 750', { span: mode.span });
+  const change = async (entry: Entry): Promise<void> => {
+    for (const child of has('-R') && entry.isFolder && !entry.isLink ? await run.fs.list(entry.path) : [])
+      if (!child.isLink) await change(child);
+    await run.fs.setAccess(entry.path, { mode: Number.parseInt(mode.text, 8) });
+  };
+  for (const entry of await allMatches(run.fs, paths)) await change(entry);
+}
+
+const COPY: Verb = { flags: ['-f', '-p', '-ignoreCrc'], takes: [2, ANY], perform: copyAll };
+const MOVE: Verb = { takes: [2, ANY], perform: moveAll };
+const REMOVE_FLAGS = ['-r', '-R', '-f', '-skipTrash'];
+
+const VERBS: Record<string, Verb> = {
+  '-ls': { flags: ['-R', '-d', '-h'], takes: [0, ANY], perform: list },
+  '-du': { flags: ['-s', '-h'], perform: printSizes },
+  '-cat': printing((run, { path }) => piecesOf(run, path)),
+  '-tail': printing((run, { path, size }) => piecesOf(run, path, Math.max(0, size - 1024))),
+  '-text': printing((run, file) => contentOf(run.fs, textFileOf(file))),
+  '-mkdir': { flags: ['-p'], perform: makeFolders },
+  '-rm': { flags: REMOVE_FLAGS, perform: remove },
+  '-rmr': {
+    flags: REMOVE_FLAGS,
+    perform: (call) => remove({ ...call, has: (...flags) => flags.includes('-r') || call.has(...flags) }),
+  },
+  '-rmdir': { perform: removeEmpty },
+  '-cp': COPY,
+  '-put': COPY,
+  '-get': COPY,
+  '-copyFromLocal': COPY,
+  '-copyToLocal': COPY,
+  '-mv': MOVE,
+  '-moveFromLocal': MOVE,
+  '-getmerge': { flags: ['-nl'], takes: [2, ANY], perform: merge },
+  '-touchz': { perform: touch },
+  '-test': { flags: ['-e', '-d', '-f', '-z', '-s'], takes: [1, 1], perform: test },
+  '-chmod': { flags: ['-R'], takes: [2, ANY], perform: changeMode },
+};
+
+/** Runs the words after `fs`. */
+export function runFileShell(
+  [{ text, span }, ...args]: Name[],
+  run: Run,
+  { quiet }: Pick<Call, 'quiet'>,
+): Promise<void> {
+  if (!Object.hasOwn(VERBS, text)) {
+    const known = Object.keys(VERBS);
+    throw new ScriptError('pig.bad-command', `fs has no command "${text}"`, {
+      span,
+      label: didYouMean(text, known),
+      help: `its commands are ${known.join(', ')}`,
+    });
+  }
+  const { flags: known = [], takes = [1, ANY], perform } = VERBS[text];
+  const { flags, operands: paths } = readFlags(args, known);
+  checkCount(paths, takes, `fs ${text}`, takes[0] > 1 ? 'FROM TO' : 'PATH');
+  return perform({ run, paths, quiet, has: (...wanted) => wanted.some((flag) => flags.has(flag)) });
+}

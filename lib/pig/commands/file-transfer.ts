@@ -1,0 +1,105 @@
+import { FileError, locate, throwIfCancelled } from '../../diagnostics/errors.ts';
+import type { Entry, FileSystem } from '../../fs/file-system.ts';
+import { expandPaths, splitList } from '../../fs/glob.ts';
+import { locatePath } from '../../fs/mounts.ts';
+import { baseName, joinPath } from '../../fs/paths.ts';
+import { stageOutput } from '../../fs/staging.ts';
+import type { Run } from '../run/run.ts';
+import type { Name } from '../syntax/ast.ts';
+
+const PIECE_BYTES = 4 * 2 ** 20;
+
+/** What a path or glob names. Unlike in LOAD, a comma is part of a name. */
+export async function matchesOf(fs: FileSystem, { text, span }: Name, mayBeMissing = false): Promise<Entry[]> {
+  try {
+    const exact = splitList(text).length > 1 && (await fs.stat(text));
+    return exact ? [exact] : await expandPaths(fs, splitList(text).join('\\,'));
+  } catch (error) {
+    if (mayBeMissing && error instanceof FileError && error.code === 'file.missing') return [];
+    throw locate(error, span);
+  }
+}
+
+export async function allMatches(fs: FileSystem, paths: readonly Name[], mayBeMissing = false): Promise<Entry[]> {
+  const found: Entry[][] = [];
+  for (const path of paths) found.push(await matchesOf(fs, path, mayBeMissing));
+  return found.flat();
+}
+
+/** Whether `path` is `folder`, or is somewhere in it. */
+export function isWithin(path: string, folder: string, { state: { files } }: Run): boolean {
+  const [inner, outer] = [path, folder].map((name) => locatePath(name, files).replace(/\/?$/, '/'));
+  return inner.startsWith(outer);
+}
+
+export async function* piecesOf(run: Run, path: string, from = 0): AsyncGenerator<Uint8Array> {
+  const file = await run.fs.open(path);
+  try {
+    for (let at = from; at < file.size; at += PIECE_BYTES) {
+      throwIfCancelled(run.listener.signal);
+      yield await file.read(at, Math.min(PIECE_BYTES, file.size - at));
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+export async function writePieces(
+  fs: FileSystem,
+  path: string,
+  pieces: AsyncIterable<Uint8Array>,
+  mode?: number,
+): Promise<void> {
+  const file = await fs.create(path, { mode });
+  try {
+    for await (const piece of pieces) await file.write(piece);
+  } finally {
+    await file.close();
+  }
+}
+
+/** Fills a new file or folder, which appears at `target` whole or not at all. */
+export async function writeWhole(
+  fs: FileSystem,
+  target: string,
+  options: Parameters<typeof stageOutput>[2],
+  fill: (path: string) => Promise<void>,
+): Promise<void> {
+  const staged = await stageOutput(fs, target, options);
+  try {
+    await fill(staged.path);
+    await staged.commit();
+  } catch (error) {
+    await staged.abort();
+    throw error;
+  }
+}
+
+async function copyInto(run: Run, entry: Entry, path: string): Promise<void> {
+  const { fs } = run;
+  if (!entry.isFolder) return writePieces(fs, path, piecesOf(run, entry.path), entry.access?.mode);
+  for (const child of await fs.list(entry.path)) {
+    if (child.isFolder) await fs.makeFolder(joinPath(path, child.name), { mode: child.access?.mode });
+    await copyInto(run, child, joinPath(path, child.name));
+  }
+}
+
+export const copy = (run: Run, entry: Entry, target: string, overwrite: boolean): Promise<void> =>
+  writeWhole(run.fs, target, { kind: entry.isFolder ? 'folder' : 'file', overwrite }, (path) =>
+    copyInto(run, entry, path),
+  );
+
+/** Pairs each source with where it goes: into the last path if that is a folder, or else to it. */
+export async function destinations(run: Run, paths: readonly Name[]): Promise<[Entry, string][]> {
+  const { text: target, span } = paths[paths.length - 1];
+  const sources = await allMatches(run.fs, paths.slice(0, -1));
+  const isFolder = (await run.fs.stat(target))?.isFolder;
+  if (sources.length > 1 && !isFolder)
+    throw new FileError('file.not-folder', `several files cannot go to "${target}", which is not a folder`, { span });
+  return sources.map((source) => {
+    const path = isFolder ? joinPath(target, baseName(source.path)) : target;
+    if (isWithin(path, source.path, run))
+      throw new FileError('file.into-itself', `"${source.path}" cannot go into itself`, { span });
+    return [source, path];
+  });
+}

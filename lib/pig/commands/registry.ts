@@ -1,0 +1,37 @@
+import type { Run } from '../run/run.ts';
+import { type Command, type CommandCall, checkCount } from './command.ts';
+import { FILE_COMMANDS } from './files.ts';
+import { REPORT_COMMANDS } from './reports.ts';
+import { SCRIPT_COMMANDS } from './scripts.ts';
+import { SESSION_COMMANDS } from './session.ts';
+
+const help: Command = {
+  usage: '',
+  summary: 'Lists the commands.',
+  takes: [0, 0],
+  run(_: CommandCall, run: Run): Promise<void> {
+    const lines = Object.entries(commands()).map(
+      ([name, { usage, summary }]) => `${`${name} ${usage}`.trim()}\n    ${summary}\n`,
+    );
+    return run.queue.print(lines.join(''));
+  },
+};
+
+const commands = (): Record<string, Command> => ({
+  ...REPORT_COMMANDS,
+  ...SCRIPT_COMMANDS,
+  ...FILE_COMMANDS,
+  ...SESSION_COMMANDS,
+  help,
+});
+
+export async function runCommand(call: CommandCall, run: Run): Promise<void> {
+  const command = commands()[call.command];
+  checkCount(call.args, command.takes, call.command, command.usage);
+  if (!command.touchesFiles) return command.run(call, run);
+  run.skipped.files = !run.isLive;
+  if (!run.isLive) return;
+  await run.queue.flush();
+  run.queue.version = {};
+  await command.run(call, run);
+}

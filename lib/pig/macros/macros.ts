@@ -1,0 +1,125 @@
+import { ScriptError } from '../../diagnostics/errors.ts';
+import { didYouMean } from '../../diagnostics/suggest.ts';
+import { locatePath } from '../../fs/mounts.ts';
+import { joinPath, parentOf } from '../../fs/paths.ts';
+import { count } from '../check/names.ts';
+import { checkLimit } from '../limits.ts';
+import { executeInner, readStatements } from '../run/execute.ts';
+import { readSource } from '../run/read-source.ts';
+import type { Run } from '../run/run.ts';
+import type { Macro, Statement, StatementOf } from '../syntax/ast.ts';
+import { OPERATOR_WORDS } from '../syntax/operators.ts';
+import { calledText, scriptText } from '../syntax/script-text.ts';
+import { maskAliases } from './mask.ts';
+
+/** Takes in the macros first, since one may be called above its definition. Text typed later may replace one. */
+export function defineMacros(statements: readonly Statement[], run: Run): void {
+  for (const statement of statements) {
+    if (statement.kind !== 'macro') continue;
+    const { text, span } = statement.macro.name;
+    if (span.calledFrom) throw new ScriptError('pig.bad-macro', 'a macro cannot be defined inside another', { span });
+    if (run.macrosDefined.has(text))
+      throw new ScriptError('pig.duplicate-macro', `macro "${text}" is already defined`, {
+        span,
+        label: 'give this one another name',
+      });
+    run.macrosDefined.add(text);
+    run.state.macros.set(text, statement.macro);
+  }
+}
+
+/** Pig looks in the working folder, then along the search path. We also look beside the file that imports. */
+export async function importMacros({ path }: StatementOf<'import'>, run: Run): Promise<void> {
+  const { fs, state } = run;
+  const folders = (state.files.properties['pig.import.search.path'] ?? '')
+    .split(',')
+    .map((folder) => folder.trim())
+    .filter(Boolean);
+  const isRelative = !/^\/|^\w+:\//.test(path.text);
+  let found = path.text;
+  for (const folder of isRelative ? ['.', ...folders, parentOf(path.span.source.name)] : []) {
+    if (!(await fs.stat(joinPath(folder, path.text)))) continue;
+    found = joinPath(folder, path.text);
+    break;
+  }
+  const identity = locatePath(found, state.files);
+  if (run.imported.has(identity)) return;
+  run.imported.add(identity);
+  const source = await readSource(fs, { text: found, span: path.span });
+  await executeInner(await readStatements(scriptText(source), run), run, path.span);
+}
+
+async function findMacro(
+  { macro: { text, span } }: StatementOf<'call'>,
+  run: Run,
+  siblings: Statement[],
+): Promise<Macro> {
+  const { macros } = run.state;
+  for (let i = 0; i < siblings.length && !macros.has(text); i++) {
+    const sibling = siblings[i];
+    if (sibling.kind === 'import') await importMacros(sibling, run);
+  }
+  const macro = macros.get(text);
+  if (macro) return macro;
+  const label = didYouMean(text, [...macros.keys(), ...OPERATOR_WORDS]);
+  throw new ScriptError('pig.unknown-macro', `no macro named "${text}"`, {
+    span,
+    label,
+    help: label
+      ? undefined
+      : 'DEFINE it, or IMPORT its file; a function can be called only inside a statement such as FOREACH',
+  });
+}
+
+function checkCall({ args, results, span }: StatementOf<'call'>, { name, parameters, returns }: Macro, run: Run): void {
+  const refuse = (problem: string, help?: string): never => {
+    throw new ScriptError('pig.bad-macro-call', `macro "${name.text}" ${problem}`, { span, help });
+  };
+  const form = `it is defined as ${name.text}(${parameters.join(', ')}) RETURNS ${returns.map(({ text }) => text).join(', ') || 'void'}`;
+  if (args.length !== parameters.length)
+    refuse(`takes ${count(parameters.length, 'argument')}, not ${args.length}`, form);
+  if (results.length !== returns.length)
+    refuse(`returns ${count(returns.length, 'relation')}, not ${results.length}`, form);
+  const callers = run.macroStack.map((call) => call.name);
+  if (callers.includes(name.text)) refuse('calls itself', `the calls are ${[...callers, name.text].join(' -> ')}`);
+  checkLimit('macroCalls', ++run.macroCalls, span);
+}
+
+function definedBy(statement: Statement): string[] {
+  if (statement.kind === 'split') return statement.branches.map(({ alias }) => alias.text);
+  if (statement.kind === 'call') return statement.results.map(({ text }) => text);
+  return statement.kind === 'assign' && statement.alias ? [statement.alias.text] : [];
+}
+
+function checkReturns(body: Statement[], { results, span }: StatementOf<'call'>, { name, returns }: Macro): void {
+  const defined = new Set(body.flatMap(definedBy));
+  const missing = returns.find((_, i) => !defined.has(results[i].text));
+  if (!missing) return;
+  throw new ScriptError('pig.bad-macro', `macro "${name.text}" never assigns "${missing.text}", which it returns`, {
+    span: { ...missing.span, calledFrom: span },
+    help: `assign it in the body, with a dollar sign: $${missing.text} = ...`,
+  });
+}
+
+export async function callMacro(call: StatementOf<'call'>, run: Run, siblings: Statement[]): Promise<void> {
+  const macro = await findMacro(call, run, siblings);
+  checkCall(call, macro, run);
+  const { state, macroStack } = run;
+  const name = macro.name.text;
+  const number = state.macroCalls.get(name) ?? 0;
+  state.macroCalls.set(name, number + 1);
+  const values = [...call.args, ...call.results.map(({ text }) => text)];
+  const names = [...macro.parameters, ...macro.returns.map(({ text }) => text)];
+  const parameters = new Map([...state.parameters, ...names.map((key, i) => [key, values[i]] as const)]);
+  const renameInCaller = macroStack.at(-1)?.rename ?? String;
+  const rename = (alias: string): string => renameInCaller(`macro_${name}_${alias}_${number}`);
+  const body = await readStatements(
+    calledText(macro.body, call.span),
+    run,
+    { mask: maskAliases(new Set(values), rename), openEnded: true },
+    parameters,
+  );
+  checkReturns(body, call, macro);
+  macroStack.push({ name, rename });
+  await executeInner(body, run, call.span).finally(() => macroStack.pop());
+}

@@ -1,0 +1,36 @@
+import { type Diagnostic, warning } from '../diagnostics/diagnostic.ts';
+import type { Sample, Tally } from '../diagnostics/tally.ts';
+import type { FileSystem } from '../fs/file-system.ts';
+import { count } from './check/names.ts';
+
+/** What Apache Pig calls the same warnings, for those who search its logs and guides. */
+const PIG_NAMES: Record<string, string> = {
+  'cast.failed': 'FIELD_DISCARDED_TYPE_CONVERSION_FAILED',
+  'arithmetic.divide-by-zero': 'DIVIDE_BY_ZERO',
+  'field.missing': 'ACCESSING_NON_EXISTENT_FIELD',
+  'function.gave-null': 'UDF_WARNING_1',
+};
+
+const MOST_SHOWN = 80;
+
+async function describeSample({ text, place }: Sample, fs: FileSystem): Promise<string> {
+  const shown = `"${text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}...` : text}"`;
+  if (!place) return shown;
+  const { lineOfSample } = await import('../formats/locate-sample.ts');
+  // A STORE that overwrites its own input has taken the line away.
+  const line = await lineOfSample(fs, place).catch(() => undefined);
+  return `${shown}, at ${place.path}${line ? `:${line}` : ''}`;
+}
+
+/** One warning for each cause, with its count and its first example. */
+export async function reportTallies(tallies: readonly Tally[], fs: FileSystem): Promise<Diagnostic[]> {
+  const warnings: Diagnostic[] = [];
+  for (const { code, message, span, count: times, sample } of tallies) {
+    const outcome = code === 'cast.failed' ? `${count(times, 'value')} became null` : count(times, 'time');
+    const help = sample && `the first was ${await describeSample(sample, fs)}`;
+    warnings.push(
+      warning(code, `${message}: ${outcome}${PIG_NAMES[code] ? ` (${PIG_NAMES[code]})` : ''}`, { span, help }),
+    );
+  }
+  return warnings;
+}

@@ -1,0 +1,70 @@
+import { warning } from '../../diagnostics/diagnostic.ts';
+import { locate, ScriptError } from '../../diagnostics/errors.ts';
+import type { Callee } from '../../engine/plan/expr.ts';
+import { localPath } from '../../fs/open.ts';
+import type { Name, StatementOf } from '../syntax/ast.ts';
+import { parseFields } from '../syntax/types.ts';
+import { readSource } from './read-source.ts';
+import type { Run } from './run.ts';
+import type { State } from './state.ts';
+
+const LANGUAGES: [RegExp, string][] = [
+  [/^(javascript|js)$|\.JsScriptEngine$/i, 'javascript'],
+  [/^jython$|\.JythonScriptEngine$/i, 'jython'],
+  [/^(streaming_python|python)$|\.PythonScriptEngine$/i, 'streaming_python'],
+];
+
+function languageOf({ text, span }: Name): string {
+  const language = LANGUAGES.find(([pattern]) => pattern.test(text))?.[1];
+  if (language) return language;
+  throw new ScriptError('pig.unknown-language', `functions cannot be written in "${text}" here`, {
+    span,
+    help: `the languages are ${LANGUAGES.map(([, name]) => name).join(', ')}`,
+  });
+}
+
+export async function registerScript(
+  script: NonNullable<Callee['script']>,
+  namespace: string | undefined,
+  state: State,
+): Promise<void> {
+  const { loadScriptFunctions } = await import('../../engine/scripts/load.ts');
+  for (const [name, definition] of await loadScriptFunctions(script, parseFields)) {
+    state.registered.set(namespace ? `${namespace}.${name}` : name, {
+      definition,
+      callee: { name, options: [], script },
+    });
+  }
+}
+
+/** A jar is only noted: it matters once a class that is not built in is used. */
+export async function register(
+  { path, language: written, namespace, span }: StatementOf<'register'>,
+  run: Run,
+): Promise<void> {
+  if (!written) {
+    const language = path.text.endsWith('.py') ? 'jython' : /\.m?js$/.test(path.text) && 'javascript';
+    if (language)
+      run.warn(
+        warning('pig.register-without-language', 'without USING this file is taken for a jar, and ignored', {
+          span,
+          label: `add USING ${language} AS name`,
+        }),
+      );
+    else run.state.jars.push(path.text);
+    return;
+  }
+  const language = languageOf(written);
+  run.skipped.functions = run.mode === 'inert';
+  if (run.skipped.functions) return;
+  try {
+    const { text: source } = await readSource(run.fs, path);
+    await registerScript(
+      { language, path: localPath(path.text, run.state.files) ?? path.text, source },
+      namespace,
+      run.state,
+    );
+  } catch (error) {
+    throw locate(error, span);
+  }
+}

@@ -1,0 +1,58 @@
+import { warning } from '../../diagnostics/diagnostic.ts';
+import { ScriptError, throwIfCancelled } from '../../diagnostics/errors.ts';
+import { localPath } from '../../fs/open.ts';
+import type { RunCommand } from '../parameters/values.ts';
+import type { Run } from './run.ts';
+
+const MOST_COMPLAINT = 2000;
+
+/** Runs a command line in the session's folder, and fails if it does. */
+export async function runShell(
+  shell: string,
+  line: string,
+  run: Run,
+  write: (bytes: Uint8Array) => Promise<void> | void,
+): Promise<void> {
+  const { spawn } = await import('node:child_process');
+  const { signal } = run.listener;
+  const child = spawn(shell, ['-c', line], {
+    cwd: localPath('.', run.state.files),
+    stdio: ['ignore', 'pipe', 'pipe'],
+    signal,
+  });
+  let complaint = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    complaint = (complaint + text).slice(-MOST_COMPLAINT);
+  });
+  const ended = new Promise<string | undefined>((resolve) => {
+    child.on('close', (status, killer) =>
+      resolve(status === 0 ? undefined : `failed with ${killer ?? `status ${status}`}`),
+    );
+    child.on('error', (error) => {
+      child.stdout.destroy();
+      resolve(`could not be run: ${error.message}`);
+    });
+  });
+  try {
+    for await (const bytes of child.stdout) await write(bytes);
+  } catch (error) {
+    child.kill();
+    if (!child.stdout.destroyed || (error as NodeJS.ErrnoException).code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+  }
+  const failure = await ended;
+  throwIfCancelled(signal);
+  const said = complaint.trim() && `: ${complaint.trim()}`;
+  if (failure) throw new ScriptError('pig.command-failed', `\`${line}\` ${failure}${said}`);
+  if (said) run.warn(warning('pig.command-said', `\`${line}\` wrote to standard error${said}`));
+}
+
+/** Gives the values of parameters in backquotes, for which Pig uses bash. */
+export function commandRunner(run: Run): RunCommand {
+  return async (line: string): Promise<string> => {
+    // A digit can stand as a number, or in a name or a string.
+    if (run.mode === 'inert') return '0';
+    const pieces: Uint8Array[] = [];
+    await runShell('bash', line, run, (bytes) => void pieces.push(bytes));
+    return Buffer.concat(pieces).toString();
+  };
+}

@@ -1,0 +1,63 @@
+import type { FileSettings } from '../../fs/file-system.ts';
+import { fileSettings } from '../../fs/open.ts';
+import type { BoundFunction } from '../check/scope.ts';
+import type { Parameters } from '../parameters/substitute.ts';
+import type { FunctionSpec, Macro, ShellCommand } from '../syntax/ast.ts';
+import { Aliases } from './aliases.ts';
+import type { SessionOptions } from './options.ts';
+
+/** All that statements leave behind for later ones. */
+export interface State {
+  aliases: Aliases;
+  macros: Map<string, Macro>;
+  /** How often each macro has been called, which numbers its private aliases. */
+  macroCalls: Map<string, number>;
+  parameters: Parameters;
+  /** What DEFINE has named. */
+  defined: Map<string, FunctionSpec>;
+  commands: Map<string, ShellCommand>;
+  registered: Map<string, BoundFunction>;
+  jars: string[];
+  /** Replaced, never changed, by SET and cd. */
+  files: FileSettings;
+  /** The database that `sql use` chose. */
+  catalog: { database: string };
+  history: string[];
+}
+
+export function initialState({ functions = {}, cwd, mounts, properties }: SessionOptions): State {
+  const registered = Object.entries(functions).map(([name, definition]): [string, BoundFunction] => [
+    name,
+    { definition, callee: { name, options: [], local: definition } },
+  ]);
+  return {
+    aliases: new Aliases(),
+    macros: new Map(),
+    macroCalls: new Map(),
+    parameters: new Map(),
+    defined: new Map(),
+    commands: new Map(),
+    registered: new Map(registered),
+    jars: [],
+    files: fileSettings({ cwd, mounts, properties }),
+    catalog: { database: 'default' },
+    history: [],
+  };
+}
+
+/** A copy that can change without changing the original. */
+export function copyState(state: State): State {
+  return {
+    aliases: new Aliases(state.aliases),
+    macros: new Map(state.macros),
+    macroCalls: new Map(state.macroCalls),
+    parameters: new Map(state.parameters),
+    defined: new Map(state.defined),
+    commands: new Map(state.commands),
+    registered: new Map(state.registered),
+    jars: [...state.jars],
+    files: state.files,
+    catalog: { ...state.catalog },
+    history: [],
+  };
+}

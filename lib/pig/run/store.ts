@@ -1,0 +1,57 @@
+import type { Span } from '../../diagnostics/diagnostic.ts';
+import { FileError, locate } from '../../diagnostics/errors.ts';
+import type { Plan } from '../../engine/plan/plan.ts';
+import { publicFields } from '../check/names.ts';
+import { derive, type Relation } from '../lower/relation.ts';
+import type { StoreRequest } from '../storage/storage.ts';
+import type { StatementOf } from '../syntax/ast.ts';
+import { relationsOf } from './define.ts';
+import { placesOf } from './places.ts';
+import type { Run } from './run.ts';
+import { storerOf } from './storage-classes.ts';
+
+function sortColumnsOf({ order = [], schema }: Relation): StoreRequest['sortColumns'] {
+  const columns = order.flatMap(({ expr, descending }) =>
+    schema && expr.op === 'column' ? [{ index: expr.index, descending }] : [],
+  );
+  return columns.length === order.length ? columns : [];
+}
+
+/** After a LIMIT the rows are sorted again, since Pig's order has chosen which they are. */
+function inTableOrder(relation: Relation, span: Span): Plan {
+  const { plan, order: keys = [] } = relation;
+  return plan.kind === 'sort'
+    ? { ...plan, tableOrder: true }
+    : derive([relation], { kind: 'sort', keys, tableOrder: true }, span).plan;
+}
+
+export async function store(statement: StatementOf<'store'>, run: Run): Promise<void> {
+  const { alias, input, location, using, span } = statement;
+  const { queue, state } = run;
+  const [relation] = await relationsOf(statement, run, async ({ lower }) => [await lower(input)]);
+  const { open, args, isTableName } = await storerOf(using, span, run);
+  const places = placesOf(location.text, isTableName, state.files);
+  await queue.settle(places);
+  await queue.prepare(relation);
+  const schema = relation.schema && publicFields(relation.schema);
+  const request = {
+    fs: run.fs,
+    location: location.text,
+    args,
+    properties: state.files.properties,
+    schema,
+    sortColumns: sortColumnsOf(relation),
+  };
+  if (alias) state.aliases.set(alias.text, relation);
+  run.skipped.files = !run.isLive;
+  try {
+    const sink = await open(request);
+    for (const warning of sink.warnings ?? []) run.warn({ span, ...warning });
+    const plan = sink.tableOrder ? inTableOrder(relation, span) : relation.plan;
+    if (run.isLive) await queue.store({ plan, sink, span, location: location.text }, places);
+  } catch (error) {
+    // What is in the way today may be gone when the script is run.
+    if (run.isLive || !(error instanceof FileError))
+      throw locate(error, error instanceof FileError ? location.span : span);
+  }
+}
