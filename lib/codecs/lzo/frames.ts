@@ -4,7 +4,7 @@ import { decompressLzo1x } from './decompress.ts';
 // Hadoop's framing: an i32 raw length, then pieces (i32 stored length, LZO1X bytes) until that length is reached.
 // LZO1X is written out here because the packages that offer it are under the GPL or need a compiler.
 
-/** A frame, even if it grows, must fit the 64 KiB buffer that Apache Zebra gives its decompressor. */
+/** Even if it grows, a frame stays under 64 KiB, since a Java reader holds each in a buffer of fixed size. */
 const FRAME_BYTES = 60_000;
 
 export function compress(raw: Uint8Array): Uint8Array {

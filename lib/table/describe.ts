@@ -1,0 +1,138 @@
+import type { FileSystem } from '../fs/file-system.ts';
+import { type ApacheZebraSupport, apacheZebraSupport } from '../schema/compatibility.ts';
+import type { ColumnGroup, GroupColumn, Security, SerializerName } from '../schema/layout.ts';
+import type { DataType, Schema } from '../schema/types.ts';
+import type { Value } from '../vector/value.ts';
+import { reading } from './damage.ts';
+import { agreedParts, type Group, openGroup, readBlockIndex } from './group.ts';
+import { decodeKey } from './key-bounds.ts';
+import { type BlockEntry, rawSizeOf, rowsIn, storedSizeOf } from './metadata/block-index.ts';
+import { BOUND_BYTES, decodeStatistics, type Statistics, widestBounds } from './statistics.ts';
+import { isDropped, openTable, type Table } from './table.ts';
+
+export interface ColumnDescription {
+  /** Dotted for a field of a split record. */
+  name: string;
+  type: DataType;
+  /** For a share of a split map, the keys that it holds. */
+  keys?: string[];
+  /** Known for the tables that we wrote. */
+  nulls?: number;
+  /** Known for the simple columns of such tables. Long text is cut, and then `isCut` is set. */
+  range?: { min: Value; max: Value; isCut: boolean };
+  /** Known in a columnar group. */
+  storedBytes?: number;
+}
+
+export interface GroupDescription {
+  name: string;
+  columns: ColumnDescription[];
+  compressor: string;
+  serializer: SerializerName;
+  security?: Security;
+  dropped: boolean;
+  blocks: number;
+  /** Of the data blocks, as stored and before compression. */
+  storedBytes: number;
+  rawBytes: number;
+}
+
+export interface TableDescription {
+  path: string;
+  /** Of Apache Zebra's format: 1.0 or 1.1. */
+  version: string;
+  schema: Schema;
+  hint: string;
+  sorted: boolean;
+  sortColumns: string[];
+  /** Empty if the table is not sorted. */
+  comparator: string;
+  rows: number;
+  /** In row order. */
+  parts: { name: string; rows: number }[];
+  groups: GroupDescription[];
+  /** Whether blocks have checksums and statistics. */
+  hasChecksums: boolean;
+  apacheZebra: ApacheZebraSupport;
+}
+
+const total = <T>(items: T[], size: (item: T) => number): number => items.reduce((sum, item) => sum + size(item), 0);
+
+function summarise({ type }: GroupColumn, blocks: (Statistics | undefined)[]): Partial<ColumnDescription> {
+  const known = blocks.filter((block) => block !== undefined);
+  if (known.length < blocks.length || known.length === 0) return {};
+  const nulls = total(known, (block) => block.nulls ?? 0);
+  const bounds = known.filter((block) => block.nulls !== block.rows).map((block) => block.bounds);
+  if (bounds.length === 0 || !bounds.every((bound) => bound !== undefined)) return { nulls };
+  const { min, max } = widestBounds(bounds);
+  const isCut = Math.max(min.length, max.length) >= BOUND_BYTES;
+  return { nulls, range: { min: decodeKey(min, type), max: decodeKey(max, type), isCut } };
+}
+
+function describeGroup(group: ColumnGroup, codec: string | undefined, blocks: BlockEntry[]): GroupDescription {
+  const { name, serializer, security } = group;
+  const statistics = blocks.map((block) => (block.statistics ? decodeStatistics(block.statistics, block.rows) : []));
+  const columns = group.columns.map((column, i) => ({
+    name: column.name,
+    type: column.type,
+    keys: column.keys,
+    storedBytes: serializer === 'columnar' ? total(blocks, ({ pages }) => pages[i].storedSize) : undefined,
+    ...summarise(
+      column,
+      statistics.map((block) => block[i]),
+    ),
+  }));
+  return {
+    name,
+    columns,
+    compressor: codec ?? group.compressor,
+    serializer,
+    security,
+    dropped: false,
+    blocks: blocks.length,
+    storedBytes: total(blocks, ({ pages }) => storedSizeOf(pages)),
+    rawBytes: total(blocks, ({ pages }) => rawSizeOf(pages)),
+  };
+}
+
+async function describeLiveGroup(group: Group): Promise<GroupDescription> {
+  const indexes = [];
+  for (const part of group.parts.values()) indexes.push(await readBlockIndex(group, part));
+  const [codec, blocks] = [indexes[0]?.codec, indexes.flatMap((index) => index.blocks)];
+  return reading(group.folder, () => describeGroup(group, codec, blocks));
+}
+
+/** Reads only metadata. */
+export async function describeTable(fs: FileSystem, path: string): Promise<TableDescription> {
+  const table = await openTable(fs, path);
+  const { layout, version, isSorted, sortColumns } = table;
+  const [live, groups]: [Group[], GroupDescription[]] = [[], []];
+  for (const [index, group] of layout.groups.entries()) {
+    if (await isDropped(table, index)) groups.push({ ...describeGroup(group, undefined, []), dropped: true });
+    else {
+      live.push(await openGroup(table, index));
+      groups.push(await describeLiveGroup(live[live.length - 1]));
+    }
+  }
+  const parts = agreedParts(live).map(({ name, rows }) => ({ name, rows }));
+  return {
+    path,
+    version,
+    schema: layout.schema,
+    hint: layout.hint,
+    sorted: isSorted,
+    sortColumns,
+    comparator: isSorted ? table.comparator : '',
+    rows: rowsIn(parts),
+    parts,
+    groups,
+    hasChecksums: live.length > 0 && live.every(({ listedBy }) => listedBy === 'us'),
+    apacheZebra: supportFor(table),
+  };
+}
+
+function supportFor({ layout, schemaText }: Table): ApacheZebraSupport {
+  const support = apacheZebraSupport(layout);
+  if (!support.releases || !/collection\((?!([^(),]*:)?record\(|collection\()/i.test(schemaText)) return support;
+  return { releases: '0.6', reasons: ['from release 0.7 a collection must hold a record'] };
+}

@@ -1,0 +1,59 @@
+import type { Layout } from '../../schema/layout.ts';
+import { parseSchema, printSchema } from '../../schema/schema-string.ts';
+import { parseStorageHint } from '../../schema/storage-hint.ts';
+import type { Field } from '../../schema/types.ts';
+import { ByteReader, malformed } from '../../tfile/byte-reader.ts';
+import { ByteWriter } from '../../tfile/byte-writer.ts';
+import { BYTE_ORDER } from './names.ts';
+
+/** What `.btschema` holds. */
+export interface TableSchema {
+  version: string;
+  /** The schema as the file spells it. */
+  schemaText: string;
+  layout: Layout;
+  isSorted: boolean;
+  comparator: string;
+  /** Empty if the table is not sorted, or does not say by what. */
+  sortColumns: string[];
+}
+
+export function encodeTableSchema({ schema, hint, groups }: Layout, sortColumns: string[]): Uint8Array {
+  const isSorted = sortColumns.length > 0;
+  const out = new ByteWriter().i16(1).i16(1);
+  out.text32(isSorted ? BYTE_ORDER : '');
+  out.text32(printSchema(schema)).text32(hint);
+  out.hvint(groups.length);
+  for (const { columns } of groups) out.text32(printSchema(columns));
+  out.hvint(Number(isSorted)).hvint(sortColumns.length);
+  for (const name of sortColumns) out.text32(name);
+  return out.finish();
+}
+
+/** Old releases spell some types in other ways. */
+export function spells(text: string, columns: Field[]): boolean {
+  const printed = printSchema(columns);
+  return text === printed || printSchema(parseSchema(text, { stored: true })) === printed;
+}
+
+export function decodeTableSchema(bytes: Uint8Array): TableSchema {
+  const reader = new ByteReader(bytes);
+  const [major, minor, comparator] = [reader.i16(), reader.i16(), reader.text32()];
+  const schemaText = reader.text32();
+  const schema = parseSchema(schemaText, { stored: true });
+  const layout = parseStorageHint(reader.text32(), schema, { stored: true });
+  const groups = reader.list(reader.hvint(), () => reader.text32());
+  if (groups.length !== layout.groups.length || groups.some((text, i) => !spells(text, layout.groups[i].columns))) {
+    throw malformed('its column groups are not those that its storage hint gives');
+  }
+  const isSorted = reader.hvint() === 1;
+  const sortColumns = minor === 0 ? [] : reader.list(reader.hvint(), () => reader.text32());
+  return {
+    version: `${major}.${minor}`,
+    schemaText,
+    layout,
+    isSorted,
+    comparator,
+    sortColumns: isSorted ? sortColumns : [],
+  };
+}

@@ -1,0 +1,74 @@
+import type { Codec } from '../../codecs/registry.ts';
+import type { DataType } from '../../schema/types.ts';
+import { malformed } from '../../tfile/byte-reader.ts';
+import { findRecords, layOutRecords, type Records } from '../../tfile/records.ts';
+import { viewOf } from '../../vector/arrays.ts';
+import type { ColumnRequest } from '../../vector/source.ts';
+import { takeInts } from '../../vector/take.ts';
+import { recordVector, type Vector } from '../../vector/vector.ts';
+import type { Serializer, StoredBlock } from '../serializer.ts';
+import { readFields } from './decode.ts';
+import { recordWriter } from './encode.ts';
+import { overrun } from './skip.ts';
+import { HEAD_BYTES, RECORD } from './tags.ts';
+
+/** Apache Zebra's own form: each row is a TFile record whose value is a Pig tuple, and the block is one page. */
+export const serializer: Serializer = {
+  encoder: (types, codec) => (batch, keys) => {
+    const writer = recordWriter(recordVector(batch.columns, batch.length, null), types);
+    const sizes = new Float64Array(batch.length);
+    writer.measure(sizes);
+    const { data, starts } = layOutRecords(sizes, keys);
+    writer.write(viewOf(data), starts);
+    return [{ stored: codec.compress(data), rawSize: data.length }];
+  },
+
+  decoder: (types, codec, wanted) => (block) => {
+    let records: Promise<Records> | undefined;
+    return {
+      length: block.rows,
+      async read(positions: readonly number[], rows: Int32Array | null): Promise<Vector[]> {
+        records ??= inflate(block, codec);
+        const requests = positions.map((position) => wanted[position]);
+        try {
+          return readRows(await records, rows, types, requests);
+        } catch (error) {
+          // This is how a DataView refuses to read past the block.
+          throw error instanceof RangeError ? overrun() : error;
+        }
+      },
+    };
+  },
+};
+
+async function inflate(block: StoredBlock, codec: Codec): Promise<Records> {
+  const { stored, rawSize } = await block.page(0);
+  return findRecords(codec.decompress(stored, rawSize), block.rows);
+}
+
+function firstFields(view: DataView, starts: Int32Array, count: number): Int32Array {
+  const cursors = new Int32Array(starts.length);
+  for (let row = 0; row < starts.length; row++) {
+    if (view.getUint8(starts[row]) !== RECORD || view.getInt32(starts[row] + 1) !== count) {
+      throw malformed(`a row is not a tuple of the group's ${count} columns`);
+    }
+    cursors[row] = starts[row] + HEAD_BYTES.record;
+  }
+  return cursors;
+}
+
+function checkEnds(found: Int32Array, ends: Int32Array): void {
+  for (let row = 0; row < found.length; row++) {
+    if (found[row] !== ends[row]) throw malformed('the values of a row do not fill it');
+  }
+}
+
+function readRows(records: Records, rows: Int32Array | null, types: DataType[], requests: ColumnRequest[]): Vector[] {
+  const block = { data: records.data, view: viewOf(records.data) };
+  const chosen = (offsets: Int32Array): Int32Array => (rows ? takeInts(offsets, rows) : offsets);
+  const cursors = firstFields(block.view, chosen(records.starts), types.length);
+  const needed = requests.reduce((count, { index }) => Math.max(count, index + 1), 0);
+  const { fields, ends } = readFields(block, cursors, types.slice(0, needed), requests);
+  if (needed === types.length) checkEnds(ends, chosen(records.ends));
+  return requests.map(({ index }) => fields[index]);
+}

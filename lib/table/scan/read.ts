@@ -1,0 +1,114 @@
+import type { FileSystem } from '../../fs/file-system.ts';
+import { compareBytes, rowRange } from '../../vector/arrays.ts';
+import type { ScanBatch, TaskContext } from '../../vector/source.ts';
+import { takeInts } from '../../vector/take.ts';
+import type { BytesVector, Vector } from '../../vector/vector.ts';
+import { BlockReader } from '../blocks.ts';
+import { encodeKeys } from '../keys.ts';
+import { MAX_BLOCK_ROWS } from '../metadata/block-index.ts';
+import type { Run, ScanJob, ScanPiece, TableJob } from './job.ts';
+import type { StreamBatch } from './merge.ts';
+import { ingredientsOf, stitch } from './stitch.ts';
+
+/** Reads the columns of one table's runs. */
+class RunReader {
+  readonly job: TableJob;
+  private readonly groups: BlockReader[];
+
+  constructor(fs: FileSystem, job: TableJob) {
+    this.job = job;
+    this.groups = job.groups.map((request) => new BlockReader({ fs, path: job.path }, request));
+  }
+
+  batchOf(run: Run): ScanBatch {
+    return { length: run.end - run.start, read: (positions, rows) => this.read(run, positions, rows) };
+  }
+
+  async close(): Promise<void> {
+    for (const group of this.groups) await group.close();
+  }
+
+  private async read(run: Run, positions: readonly number[], rows: Int32Array | null): Promise<Vector[]> {
+    const recipes = positions.map((position) => this.job.columns[position]);
+    const needs = new Map<number, Set<number>>();
+    for (const { group, position } of recipes.flatMap(ingredientsOf)) {
+      needs.set(group, (needs.get(group) ?? new Set<number>()).add(position));
+    }
+    const vectors: Vector[][] = [];
+    for (const [group, needed] of needs) {
+      const [place, wanted] = [run.blocks[group], [...needed]];
+      const read = await this.groups[group].read(place, wanted, rowsInBlock(run, rows, place.firstRow, place.rows));
+      vectors[group] = [];
+      for (const [i, position] of wanted.entries()) vectors[group][position] = read[i];
+    }
+    const length = rows?.length ?? run.end - run.start;
+    return recipes.map((recipe) => stitch(recipe, length, ({ group, position }) => vectors[group][position]));
+  }
+}
+
+function rowsInBlock(
+  { start, end }: Run,
+  rows: Int32Array | null,
+  firstRow: number,
+  blockRows: number,
+): Int32Array | null {
+  const shift = start - firstRow;
+  if (!rows) return end - start === blockRows ? null : rowRange(shift, end - firstRow);
+  return shift === 0 ? rows : rows.map((row) => row + shift);
+}
+
+/** The keys of a batch in the first `count` sort columns. */
+async function readKeys(job: ScanJob, batch: ScanBatch, count: number): Promise<BytesVector> {
+  const types = job.keyTypes.slice(0, count);
+  const positions = types.map((_, i) => job.types.length + i);
+  return encodeKeys(await batch.read(positions, null), types);
+}
+
+function rowsBetween({ data, starts, ends, length }: BytesVector, { from, to }: ScanPiece): Int32Array {
+  const rows = new Int32Array(length);
+  let count = 0;
+  for (let row = 0; row < length; row++) {
+    if (from && compareBytes(data, starts[row], ends[row], from, 0, from.length) < 0) continue;
+    if (!to || compareBytes(data, starts[row], ends[row], to, 0, to.length) < 0) rows[count++] = row;
+  }
+  return rows.subarray(0, count);
+}
+
+async function trimmed(job: ScanJob, piece: ScanPiece, batch: ScanBatch): Promise<ScanBatch> {
+  const kept = rowsBetween(await readKeys(job, batch, job.cutColumns), piece);
+  if (kept.length === batch.length) return batch;
+  return { length: kept.length, read: (positions, rows) => batch.read(positions, rows ? takeInts(kept, rows) : kept) };
+}
+
+async function* readStream(job: ScanJob, piece: ScanPiece, runs: Run[], fs: FileSystem): AsyncGenerator<StreamBatch> {
+  let reader: RunReader | undefined;
+  try {
+    for (const run of runs) {
+      if (reader?.job !== job.tables[run.table]) {
+        await reader?.close();
+        reader = new RunReader(fs, job.tables[run.table]);
+      }
+      // Apache Zebra's blocks can hold far more rows than ours.
+      for (let start = run.start; start < run.end; start += MAX_BLOCK_ROWS) {
+        const end = Math.min(run.end, start + MAX_BLOCK_ROWS);
+        const whole = reader.batchOf({ ...run, start, end });
+        const batch = run.isEdge ? await trimmed(job, piece, whole) : whole;
+        const isLast = run === runs.at(-1) && end === run.end;
+        if (batch.length > 0) yield { ...batch, isLast, release: async () => reader?.close() };
+      }
+    }
+  } finally {
+    await reader?.close();
+  }
+}
+
+export async function* readSplit(
+  job: ScanJob,
+  piece: ScanPiece,
+  { fs }: Pick<TaskContext, 'fs'>,
+): AsyncGenerator<ScanBatch> {
+  const streams = piece.streams.map((runs) => readStream(job, piece, runs, fs));
+  if (streams.length === 1) return yield* streams[0];
+  const { mergeStreams } = await import('./merge.ts');
+  yield* mergeStreams(streams, job.types, (batch) => readKeys(job, batch, job.keyTypes.length));
+}

@@ -1,0 +1,155 @@
+import { joinPath } from '../../fs/paths.ts';
+import type { DataType } from '../../schema/types.ts';
+import { constant } from '../../vector/take.ts';
+import { type BlockPlace, type GroupRequest, placesOf } from '../blocks.ts';
+import { reading } from '../damage.ts';
+import { agreedParts, type Group, readBlockIndex } from '../group.ts';
+import { leadingKey } from '../key-bounds.ts';
+import { type BlockIndex, rawSizeOf } from '../metadata/block-index.ts';
+import { PART_LIST_FILE } from '../metadata/names.ts';
+import type { Part } from '../metadata/part-list.ts';
+import { type Bounds, decodeStatistics, narrowestBounds, type Statistics, statisticsOf } from '../statistics.ts';
+import type { Run } from './job.ts';
+import type { Recipe } from './recipe.ts';
+import type { RowsTest } from './skipping.ts';
+
+/** Packed columns take far more room, and work, once they are decoded. */
+const BYTES_PER_VALUE = 8;
+
+/** One table's share of a scan. */
+export interface TableScan {
+  number: number;
+  groups: Group[];
+  requests: GroupRequest[];
+  /** By position in the source's schema, for the columns that are requested. */
+  recipes: Map<number, Recipe>;
+  /** The types of all of this table's sort columns. */
+  keyTypes: DataType[];
+  /** The position of the first sort column in the source's schema, if it has one. */
+  keyColumn?: number;
+  test?: RowsTest;
+  /** The parts and rows that can be read, when salvaging. */
+  survivors?: Survivors;
+}
+
+export interface Survivors {
+  parts: Part[];
+  /** By part name: the ranges of its rows that are lost. */
+  lost: Map<string, { start: number; end: number }[]>;
+}
+
+export interface PlannedRun {
+  run: Run;
+  bytes: number;
+  /** In a sorted table, no row's key is outside these. */
+  keys: Bounds;
+}
+
+/** The bounds that keys put on the first sort column. */
+export function firstColumnBounds({ min, max }: Bounds, keyTypes: DataType[]): Bounds {
+  const high = leadingKey(max, keyTypes, 1);
+  return { min: leadingKey(min, keyTypes, 1).low, max: high.high };
+}
+
+function knownFromKeys(scan: TableScan, column: number, rows: number, keys: Bounds): Statistics | undefined {
+  const recipe = scan.recipes.get(column);
+  if (recipe?.kind === 'constant') return statisticsOf(constant(recipe.value, recipe.type, 1), recipe.type);
+  return column === scan.keyColumn ? { rows, bounds: firstColumnBounds(keys, scan.keyTypes) } : undefined;
+}
+
+/** Walks one group's blocks in a part. */
+class BlockWalk {
+  private readonly index: BlockIndex;
+  private readonly places: BlockPlace[];
+  private readonly request: GroupRequest;
+  private at = 0;
+  private statistics?: Statistics[];
+
+  constructor(index: BlockIndex, places: BlockPlace[], request: GroupRequest) {
+    this.index = index;
+    this.places = places;
+    this.request = request;
+  }
+
+  get place(): BlockPlace {
+    return this.places[this.at];
+  }
+
+  get end(): number {
+    return this.place.firstRow + this.place.rows;
+  }
+
+  get keys(): Bounds {
+    const { blocks, firstKey } = this.index;
+    return { min: blocks[this.at - 1]?.lastKey ?? firstKey, max: blocks[this.at].lastKey };
+  }
+
+  get bytesPerRow(): number {
+    const { pages, rows } = this.place;
+    const { wanted, serializer } = this.request;
+    if (wanted.length === 0) return 0;
+    const read = serializer === 'columnar' ? wanted.map(({ index }) => pages[index]) : pages;
+    return Math.max(rawSizeOf(read) / rows, wanted.length * BYTES_PER_VALUE);
+  }
+
+  moveTo(row: number): void {
+    for (; this.end <= row; this.at++) this.statistics = undefined;
+  }
+
+  statisticsOf(position: number): Statistics | undefined {
+    const { statistics, rows } = this.index.blocks[this.at];
+    this.statistics ??= statistics ? decodeStatistics(statistics, rows) : [];
+    return this.statistics[this.request.wanted[position].index];
+  }
+}
+
+function runsOfPart(scan: TableScan, part: Part, walks: BlockWalk[]): PlannedRun[] {
+  const runs: PlannedRun[] = [];
+  const lost = scan.survivors?.lost.get(part.name) ?? [];
+  for (let start = 0, end = 0; start < part.rows; start = end) {
+    for (const walk of walks) walk.moveTo(start);
+    end = walks.reduce((nearest, walk) => Math.min(nearest, walk.end), part.rows);
+    for (const range of lost) for (const edge of [range.start, range.end]) if (edge > start && edge < end) end = edge;
+    if (lost.some((range) => range.start <= start && start < range.end)) continue;
+    const keys = narrowestBounds(walks.map((walk) => walk.keys));
+    const known = (column: number): Statistics | undefined => {
+      const recipe = scan.recipes.get(column);
+      const stored = recipe?.kind === 'stored' ? walks[recipe.group].statisticsOf(recipe.position) : undefined;
+      return stored ?? knownFromKeys(scan, column, end - start, keys);
+    };
+    if (scan.test && !scan.test(known)) continue;
+    const bytes = (end - start) * walks.reduce((sum, walk) => sum + walk.bytesPerRow, 1);
+    runs.push({ run: { table: scan.number, start, end, blocks: walks.map((walk) => walk.place) }, bytes, keys });
+  }
+  return runs;
+}
+
+function isWhollyLost({ survivors }: TableScan, part: Part): boolean {
+  return survivors?.lost.get(part.name)?.some(({ start, end }) => end - start === part.rows) ?? false;
+}
+
+/** The runs that may hold matching rows, in row order, up to the one that reaches `limit` rows. */
+export async function planRuns(scan: TableScan, limit: number): Promise<PlannedRun[]> {
+  const runs: PlannedRun[] = [];
+  let missing = limit;
+  for (const part of scan.survivors?.parts ?? agreedParts(scan.groups)) {
+    if (missing <= 0) break;
+    const keys = { min: part.firstKey, max: part.lastKey };
+    if (isWhollyLost(scan, part) || scan.test?.((column) => knownFromKeys(scan, column, part.rows, keys)) === false)
+      continue;
+    const walks: BlockWalk[] = [];
+    for (const [i, group] of scan.groups.entries()) {
+      const index = await readBlockIndex(group, part);
+      walks.push(new BlockWalk(index, placesOf(group, part.name, index), scan.requests[i]));
+    }
+    const listPath = joinPath(scan.groups[0].folder, PART_LIST_FILE);
+    for (const planned of await reading(listPath, () => runsOfPart(scan, part, walks))) {
+      if (missing <= 0) break;
+      const { run } = planned;
+      run.end = Math.min(run.end, run.start + missing);
+      missing -= run.end - run.start;
+      runs.push(planned);
+    }
+  }
+  return runs;
+}

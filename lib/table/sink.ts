@@ -1,0 +1,58 @@
+import type { FileSystem } from '../fs/file-system.ts';
+import { checkOutputFree, stageOutput } from '../fs/staging.ts';
+import { parseSchema, printSchema } from '../schema/schema-string.ts';
+import { parseStorageHint } from '../schema/storage-hint.ts';
+import type { Schema } from '../schema/types.ts';
+import type { Sink, Write } from '../vector/sink.ts';
+import { AcceptedParts } from './write/accepted-parts.ts';
+import { finishTable, makeGroupFolders } from './write/commit.ts';
+import { checkSortColumns, checkStorable } from './write/storable.ts';
+import type { WriteJob, WritePiece } from './write/write-part.ts';
+
+export interface TableSinkOptions {
+  hint?: string;
+  /** Makes a sorted table. The rows must arrive in the key order of these columns. */
+  sortColumns?: string[];
+  overwrite?: boolean;
+}
+
+/** Checks that such a table can be written, without touching any file. */
+export function tableJob(path: string, schema: Schema, { hint = '', sortColumns = [] }: TableSinkOptions): WriteJob {
+  checkStorable(schema);
+  checkSortColumns(schema, sortColumns);
+  // The layout is that of the text which readers will parse.
+  return { path, layout: parseStorageHint(hint, parseSchema(printSchema(schema), { stored: true })), sortColumns };
+}
+
+export async function openTableSink(
+  fs: FileSystem,
+  path: string,
+  schema: Schema,
+  options: TableSinkOptions = {},
+): Promise<Sink> {
+  const job = tableJob(path, schema, options);
+  await checkOutputFree(fs, path, options.overwrite);
+  return { begin: async () => (await beginWrite(fs, job, options.overwrite)) as Write };
+}
+
+async function beginWrite(fs: FileSystem, target: WriteJob, overwrite?: boolean): Promise<Write<WriteJob, WritePiece>> {
+  const staged = await stageOutput(fs, target.path, { kind: 'folder', overwrite });
+  const job = { ...target, path: staged.path };
+  try {
+    await makeGroupFolders(fs, job);
+  } catch (error) {
+    await staged.abort().catch(() => {});
+    throw error;
+  }
+  const accepted = new AcceptedParts(target);
+  return {
+    writer: 'table',
+    job,
+    accept: (piece) => accepted.add(piece),
+    async commit(): Promise<void> {
+      await finishTable(fs, job, accepted.parts);
+      await staged.commit();
+    },
+    abort: () => staged.abort(),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { FileError } from '../diagnostics/errors.ts';
+import type { FileSystem } from '../fs/file-system.ts';
+import { expandPaths } from '../fs/glob.ts';
+import { isWebUrl, joinPath } from '../fs/paths.ts';
+import type { ProjectedColumn, Security } from '../schema/layout.ts';
+import { parseProjection } from '../schema/projection.ts';
+import type { Schema } from '../schema/types.ts';
+import type { Source } from '../vector/source.ts';
+import type { Problem } from './damage.ts';
+import { planScan, positionIn, type Selection } from './scan/plan.ts';
+import { openTable, type Table } from './table.ts';
+import { sharedSortColumns, unionSchema } from './union.ts';
+
+export { isTable } from './table.ts';
+
+export interface TableSourceOptions {
+  /** Columns, record fields and map keys, such as `id, r.f, m#{a|b}`. Empty means every column. */
+  projection?: string;
+  /** Demands sorted tables, and merges several by key. */
+  sorted?: boolean;
+  /** Reads the tables through once, and leaves out the rows whose projected columns are damaged. */
+  salvage?: boolean;
+}
+
+export interface TableSource extends Source {
+  schema: Schema;
+  warnings: Diagnostic[];
+  /** When salvaging: all the damage that was found. The rows that it names are left out. */
+  losses: Problem[];
+  /** For each column, what SECURE BY asks of the groups that hold it. */
+  security: Security[][];
+}
+
+/** Roughly what Apache Zebra's parts grow to once they are inflated. */
+const INFLATION = 4;
+const UNKNOWN_BYTES = 2 ** 30;
+
+async function estimateBytes({ fs, path, manifest, layout }: Table): Promise<number> {
+  if (manifest) return manifest.memoryBytes;
+  if (isWebUrl(path)) return UNKNOWN_BYTES;
+  let bytes = 0;
+  for (const { name } of layout.groups) {
+    // A group that is out of reach matters only if its columns are read.
+    const entries = await fs
+      .list(joinPath(path, name))
+      .catch((error) => (error instanceof FileError ? [] : Promise.reject(error)));
+    for (const { size } of entries) bytes += size * INFLATION;
+  }
+  return bytes;
+}
+
+function securityOf(tables: Table[], union: Schema, columns: ProjectedColumn[]): Security[][] {
+  const byName = new Map<string, Map<string, Security>>();
+  for (const { layout } of tables) {
+    for (const { security, columns } of layout.groups) {
+      for (const { name } of security ? columns.map(({ path }) => layout.schema[path[0]]) : []) {
+        byName.set(name, (byName.get(name) ?? new Map()).set(JSON.stringify(security), security));
+      }
+    }
+  }
+  return columns.map((column) =>
+    column.kind === 'stored' ? [...(byName.get(union[column.path[0]].name)?.values() ?? [])] : [],
+  );
+}
+
+/** The table at a path, or the union of those that a comma list of paths and globs names. */
+export async function openTableSource(
+  fs: FileSystem,
+  paths: string,
+  options: TableSourceOptions = {},
+): Promise<TableSource> {
+  const losses: Problem[] = [];
+  const tables: Table[] = [];
+  for (const { path } of await expandPaths(fs, paths)) {
+    tables.push(
+      await openTable(fs, path, options.salvage ? (problem) => losses.push({ table: path, ...problem }) : undefined),
+    );
+  }
+  const union = unionSchema(tables);
+  const { columns, warnings } = parseProjection(options.projection ?? '', union);
+  const isOrdered = options.sorted || (tables.length === 1 && tables[0].keyColumns.length > 0);
+  const keyIndexes = (isOrdered ? sharedSortColumns(tables) : []).map((key) =>
+    union.findIndex(({ name }) => name === key),
+  );
+  const keys = keyIndexes.map((index): ProjectedColumn => ({ kind: 'stored', ...union[index], path: [index] }));
+  const selection: Selection = { tables, union, columns, keys };
+  if (options.salvage) selection.survivors = await (await import('./salvage.ts')).findSurvivors(selection);
+  const positions = keyIndexes.map((index) => positionIn(columns, index));
+  let estimatedBytes = 0;
+  for (const table of tables) estimatedBytes += await estimateBytes(table);
+  return {
+    schema: columns.map(({ name, type }) => ({ name, type })),
+    sortedBy: positions.includes(-1) ? positions.slice(0, positions.indexOf(-1)) : positions,
+    readsByColumn: true,
+    estimatedBytes,
+    plan: async (request) => (await planScan(selection, request)) as Awaited<ReturnType<Source['plan']>>,
+    warnings,
+    losses,
+    security: securityOf(tables, union, columns),
+  };
+}

@@ -1,0 +1,131 @@
+import type { DataType } from '../schema/types.ts';
+import { ByteReader } from '../tfile/byte-reader.ts';
+import { ByteWriter } from '../tfile/byte-writer.ts';
+import { viewOf } from '../vector/arrays.ts';
+import { take } from '../vector/take.ts';
+import type { BytesVector, DictionaryVector, FixedVector, Vector } from '../vector/vector.ts';
+import { higherKey, keyAt, lowerKey } from './key-bounds.ts';
+import { encodeKeys, isKeyType } from './keys.ts';
+
+/** Longer bounds are cut to this length. */
+export const BOUND_BYTES = 64;
+
+export interface Bounds {
+  /** The lowest and highest value that is not null, each as the key of that column alone. */
+  min: Uint8Array;
+  max: Uint8Array;
+}
+
+export const widestBounds = (all: Bounds[]): Bounds =>
+  all.reduce((a, b) => ({ min: lowerKey(a.min, b.min), max: higherKey(a.max, b.max) }));
+
+export const narrowestBounds = (all: Bounds[]): Bounds =>
+  all.reduce((a, b) => ({ min: higherKey(a.min, b.min), max: lowerKey(a.max, b.max) }));
+
+/** What is known of one column in one block. */
+export interface Statistics {
+  rows: number;
+  nulls?: number;
+  bounds?: Bounds;
+}
+
+export function statisticsOf(vector: Vector, type: DataType): Statistics {
+  const { valid, length: rows } = vector;
+  let nulls = 0;
+  if (valid) for (let row = 0; row < rows; row++) nulls += 1 - valid[row];
+  if (nulls === rows || vector.kind === 'variant' || !isKeyType(type)) return { rows, nulls };
+  const keys = encodeKeys([extremesOf(vector)], [type]);
+  return { rows, nulls, bounds: { min: cutBound(keyAt(keys, 0)), max: cutBound(keyAt(keys, 1)) } };
+}
+
+export const cutBound = (key: Uint8Array): Uint8Array => key.subarray(0, BOUND_BYTES);
+
+/** Two rows: the lowest value and the highest. A datetime goes by its milliseconds. */
+function extremesOf(vector: Vector): Vector {
+  if (vector.kind === 'dictionary') return extremesOf(usedEntries(vector));
+  if (vector.kind === 'bytes') return take(vector, extremeTexts(vector));
+  const numbers = (vector.kind === 'record' ? vector.fields[0] : vector) as FixedVector;
+  const first = vector.valid?.indexOf(1) ?? 0;
+  const find =
+    numbers.kind === 'int' ? extremeInts : numbers.values instanceof Float64Array ? extremeDoubles : extremeOthers;
+  return take(vector, find(numbers.values as never, vector.valid, first));
+}
+
+function usedEntries({ codes, entries, valid }: DictionaryVector): BytesVector {
+  const used = new Uint8Array(entries.length);
+  for (let row = 0; row < codes.length; row++) if (valid === null || valid[row]) used[codes[row]] = 1;
+  return { ...entries, valid: used };
+}
+
+// The common arrays have loops of their own, which stay monomorphic. NaN is the highest value, as in keys.
+
+function extremeInts(values: Int32Array, valid: Uint8Array | null, first: number): Int32Array {
+  let [low, high] = [first, first];
+  for (let row = first + 1; row < values.length; row++) {
+    if (valid !== null && !valid[row]) continue;
+    if (values[row] < values[low]) low = row;
+    else if (values[row] > values[high]) high = row;
+  }
+  return Int32Array.of(low, high);
+}
+
+function extremeDoubles(values: Float64Array, valid: Uint8Array | null, first: number): Int32Array {
+  let [low, high] = [first, first];
+  for (let row = first; row < values.length; row++) {
+    if (valid !== null && !valid[row]) continue;
+    if (values[row] < values[low]) low = row;
+    else if (values[row] > values[high]) high = row;
+    else if (Number.isNaN(values[row])) return extremeOthers(values, valid, first);
+  }
+  return Int32Array.of(low, high);
+}
+
+function extremeOthers(values: FixedVector['values'], valid: Uint8Array | null, first: number): Int32Array {
+  let [low, high] = [first, first];
+  for (let row = first + 1; row < values.length; row++) {
+    if (valid !== null && !valid[row]) continue;
+    if (values[row] < values[low] || Number.isNaN(values[low])) low = row;
+    if (values[row] > values[high] || Number.isNaN(values[row])) high = row;
+  }
+  return Int32Array.of(low, high);
+}
+
+function extremeTexts({ data, starts, ends, valid, length }: BytesVector): Int32Array {
+  const view = viewOf(data);
+  let low = valid?.indexOf(1) ?? 0;
+  let high = low;
+  for (let row = low + 1; row < length; row++) {
+    if (valid !== null && !valid[row]) continue;
+    if (isBefore(view, starts[row], ends[row], starts[low], ends[low])) low = row;
+    else if (isBefore(view, starts[high], ends[high], starts[row], ends[row])) high = row;
+  }
+  return Int32Array.of(low, high);
+}
+
+/** Four bytes at a time, since a column's values often share a long prefix. */
+function isBefore(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
+  const shared = Math.min(aEnd - a, bEnd - b);
+  let i = 0;
+  while (i + 4 <= shared && view.getInt32(a + i, true) === view.getInt32(b + i, true)) i += 4;
+  while (i < shared && view.getUint8(a + i) === view.getUint8(b + i)) i++;
+  return i < shared ? view.getUint8(a + i) < view.getUint8(b + i) : aEnd - a < bEnd - b;
+}
+
+export function encodeStatistics(columns: Statistics[]): Uint8Array {
+  const out = new ByteWriter();
+  for (const { nulls = 0, bounds } of columns) {
+    out.vint(nulls).vint(bounds ? 1 : 0);
+    if (bounds) out.vbytes(bounds.min).vbytes(bounds.max);
+  }
+  return out.finish();
+}
+
+export function decodeStatistics(bytes: Uint8Array, rows: number): Statistics[] {
+  const reader = new ByteReader(bytes);
+  const columns: Statistics[] = [];
+  while (reader.remaining > 0) {
+    const nulls = reader.size();
+    columns.push({ rows, nulls, bounds: reader.vint() ? { min: reader.vbytes(), max: reader.vbytes() } : undefined });
+  }
+  return columns;
+}

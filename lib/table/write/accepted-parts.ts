@@ -1,0 +1,31 @@
+import { DataError, LimitError, type ZebraError } from '../../diagnostics/errors.ts';
+import { compareKeys } from '../key-bounds.ts';
+import { outOfOrder, type RowRefusal } from './refusal.ts';
+import type { WriteJob, WritePiece, WrittenPart } from './write-part.ts';
+
+/** Gathers the parts of a table in row order, and checks what no single task can. */
+export class AcceptedParts {
+  readonly parts: WrittenPart[] = [];
+  private readonly target: WriteJob;
+  private rows = 0;
+
+  /** Messages name the job's path. */
+  constructor(target: WriteJob) {
+    this.target = target;
+  }
+
+  add(piece: WritePiece): void {
+    if ('refusal' in piece) throw this.errorFor(piece.refusal);
+    const previous = this.parts.at(-1);
+    if (previous && compareKeys(previous.lastKey, piece.part.firstKey) > 0) {
+      throw this.errorFor(outOfOrder(0, this.target.sortColumns));
+    }
+    this.parts.push(piece.part);
+    this.rows += piece.part.rows;
+  }
+
+  private errorFor({ row, code, cause, help }: RowRefusal): ZebraError {
+    const message = `cannot store row ${this.rows + row + 1} in "${this.target.path}": ${cause}`;
+    return new (code.startsWith('limit.') ? LimitError : DataError)(code, message, { help });
+  }
+}

@@ -1,0 +1,81 @@
+import { LimitError } from '../diagnostics/errors.ts';
+import { copyBytes, viewOf } from '../vector/arrays.ts';
+import type { BytesVector } from '../vector/vector.ts';
+import { ByteReader, malformed } from './byte-reader.ts';
+import { putVint, vintSize } from './byte-writer.ts';
+import { MAX_BLOCK_BYTES } from './layout.ts';
+
+// A data block is a run of records: `vbytes` key, then the value in chunks. Every chunk but the last
+// has a negative length.
+
+/** Where the values of a block's records lie. */
+export interface Records {
+  data: Uint8Array;
+  starts: Int32Array;
+  ends: Int32Array;
+}
+
+/** Finds the values of the `rows` records that fill a block. */
+export function findRecords(block: Uint8Array, rows: number): Records {
+  if (rows * 2 > block.length) throw malformed('it has fewer rows than its index says');
+  const records = { data: block, starts: new Int32Array(rows), ends: new Int32Array(rows) };
+  const reader = new ByteReader(block);
+  for (let row = 0; row < rows; row++) {
+    row = findShortRecords(records, row, reader);
+    if (row < rows) findAnyRecord(records, row, reader);
+  }
+  if (reader.remaining !== 0) throw malformed('its rows do not fill it');
+  return records;
+}
+
+/** Goes on while keys and values have lengths of one byte, and returns the row where it stopped. */
+function findShortRecords({ data, starts, ends }: Records, firstRow: number, reader: ByteReader): number {
+  let row = firstRow;
+  let at = reader.at;
+  for (; row < starts.length && at < data.length; row++) {
+    const keyLength = data[at];
+    const lengthAt = at + 1 + keyLength;
+    if (keyLength > 127 || lengthAt >= data.length || data[lengthAt] > 127) break;
+    at = lengthAt + 1 + data[lengthAt];
+    starts[row] = lengthAt + 1;
+    ends[row] = at;
+  }
+  reader.at = at;
+  return row;
+}
+
+function findAnyRecord(records: Records, row: number, reader: ByteReader): void {
+  reader.skip(reader.vint());
+  let length = reader.vint();
+  const start = reader.skip(Math.abs(length));
+  let end = reader.at;
+  while (length < 0) {
+    // Chunks are joined in place, in a copy, since the block may be somebody else's memory.
+    if (records.data === reader.data) records.data = reader.data.slice();
+    length = reader.vint();
+    records.data.copyWithin(end, reader.skip(Math.abs(length)), reader.at);
+    end += Math.abs(length);
+  }
+  records.starts[row] = start;
+  records.ends[row] = end;
+}
+
+/** A block with every key and length in place, and room for values of the given sizes at `starts`. */
+export function layOutRecords(sizes: Float64Array, keys: BytesVector | null): Omit<Records, 'ends'> {
+  let total = 0;
+  for (let row = 0; row < sizes.length; row++) {
+    const keyLength = keys ? keys.ends[row] - keys.starts[row] : 0;
+    total += vintSize(keyLength) + keyLength + vintSize(sizes[row]) + sizes[row];
+  }
+  if (total > MAX_BLOCK_BYTES) throw new LimitError('limit.value-size', 'a row is over the limit of 2 GiB');
+  const [data, starts] = [new Uint8Array(total), new Int32Array(sizes.length)];
+  const [keyView, view] = [viewOf(keys?.data ?? data), viewOf(data)];
+  for (let row = 0, at = 0; row < sizes.length; row++) {
+    const keyLength = keys ? keys.ends[row] - keys.starts[row] : 0;
+    at = putVint(keyLength, data, at);
+    if (keys) copyBytes(keyView, keys.starts[row], keys.ends[row], view, at);
+    starts[row] = putVint(sizes[row], data, at + keyLength);
+    at = starts[row] + sizes[row];
+  }
+  return { data, starts };
+}
