@@ -5,6 +5,7 @@ import { dropUnseenOrder } from './order.ts';
 import { prune } from './prune.ts';
 import { pushFilters } from './push-filters.ts';
 import { simplify } from './simplify.ts';
+import { useScanOrder } from './sorted-scans.ts';
 
 /** Each is linear in the size of the plan, and runs once where it is listed. */
 const PASSES: ((roots: Plan[]) => Plan[])[] = [
@@ -18,6 +19,7 @@ const PASSES: ((roots: Plan[]) => Plan[])[] = [
   prune,
   simplify,
   dropUnseenOrder,
+  useScanOrder,
   pushLimits,
 ];
 

@@ -1,0 +1,121 @@
+import { spawnSync } from 'node:child_process';
+import { Console } from 'node:console';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { constants, createContext, runInContext, Script as VmScript } from 'node:vm';
+import { isMainThread } from 'node:worker_threads';
+import { CancelledError, DataError, ScriptError } from '../../../diagnostics/errors.ts';
+import { valueReader } from '../../../vector/read.ts';
+import { type Language, type Script, spanOfLine, type UserFunction } from '../script.ts';
+import { argumentConverter } from './arguments.ts';
+
+type Body = ((...args: unknown[]) => unknown) & { outputSchema?: unknown };
+
+/** A file's top-level names, and what stack traces call the file. */
+interface Loaded {
+  names: Record<string, unknown>;
+  location: string;
+}
+
+/** Standard output carries results only. */
+const logs = new Console(process.stderr);
+
+const isModule = ({ path, source }: Script): boolean => path.endsWith('.mjs') || /^\s*export[\s{]/m.test(source);
+
+function lineIn(stack: unknown, location: string): number | undefined {
+  const [, after] = String(stack).split(`${location}:`);
+  return Number.parseInt(after, 10) || undefined;
+}
+
+const stackOf = (thrown: unknown): unknown => (thrown as Error | null)?.stack;
+
+/** Ctrl-C stops even an endless loop, during which no signal handler could run. */
+function interruptibly<T>(work: () => T): T {
+  const usual = globalThis.console;
+  globalThis.console = logs;
+  try {
+    guard ??= { script: new VmScript('work()'), context: createContext({}) };
+    guard.context.work = work;
+    return guard.script.runInContext(guard.context, { breakOnSigint: isMainThread, displayErrors: false });
+  } catch (error) {
+    const wasInterrupted = (error as { code?: string } | null)?.code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED';
+    throw wasInterrupted ? new CancelledError('run.cancelled', 'cancelled') : error;
+  } finally {
+    globalThis.console = usual;
+  }
+}
+
+let guard: { script: VmScript; context: { work?: unknown } } | undefined;
+
+function failedToLoad(script: Script, thrown: unknown, line: number | undefined): Error {
+  if (thrown instanceof CancelledError) return thrown;
+  const message = `${script.path} failed to load: ${String(thrown).replace(/data:text\S+/, script.path)}`;
+  return new ScriptError('udf.load', message, { span: spanOfLine(script, line) });
+}
+
+function runClassic(script: Script): Loaded {
+  const names = Object.assign(createContext(constants.DONT_CONTEXTIFY), { console: logs, print: logs.log });
+  try {
+    interruptibly(() => runInContext(script.source, names, { filename: script.path }));
+  } catch (error) {
+    throw failedToLoad(script, error, lineIn(stackOf(error), script.path));
+  }
+  return { names: { ...names, print: names.print === logs.log ? undefined : names.print }, location: script.path };
+}
+
+/** A failed import does not say where the syntax is wrong, but Node's checker does. */
+function syntaxErrorLine({ source }: Script): number | undefined {
+  return lineIn(spawnSync(process.execPath, ['--check', '--input-type=module'], { input: source }).stderr, '[stdin]');
+}
+
+async function importModule(script: Script): Promise<Loaded> {
+  const { path, source } = script;
+  // Only a module that is loaded from its own file can import its neighbours.
+  const isOnDisk = path.endsWith('.mjs') && existsSync(path) && readFileSync(path, 'utf8') === source;
+  const location = isOnDisk
+    ? `${pathToFileURL(path)}?${createHash('sha256').update(source).digest('hex')}`
+    : `data:text/javascript;base64,${Buffer.from(source).toString('base64')}`;
+  const usual = globalThis.console;
+  globalThis.console = logs;
+  try {
+    return { names: await import(location), location };
+  } catch (error) {
+    throw failedToLoad(script, error, lineIn(stackOf(error), location) ?? syntaxErrorLine(script));
+  } finally {
+    globalThis.console = usual;
+  }
+}
+
+function userFunction(body: Body, script: Script, location: string): UserFunction {
+  const [offset, longsAreBig] = [script.source.indexOf(String(body)), isModule(script)];
+  return {
+    span: offset < 0 ? undefined : spanOfLine(script, script.source.slice(0, offset).split('\n').length),
+    resultFor: () => (body.outputSchema == null ? undefined : String(body.outputSchema)),
+    run(args, types, length): unknown[] {
+      const readers = args.map((vector, i) => valueReader(vector, types[i]));
+      const converters = types.map((type) => argumentConverter(type, longsAreBig));
+      const [results, values] = [new Array(length), new Array(args.length)];
+      try {
+        interruptibly(() => {
+          for (let row = 0; row < length; row++) {
+            for (let i = 0; i < values.length; i++) values[i] = converters[i](readers[i](row));
+            results[row] = body(...values);
+          }
+        });
+      } catch (error) {
+        if (error instanceof CancelledError) throw error;
+        throw new DataError('udf.failed', String(error), {
+          span: spanOfLine(script, lineIn(stackOf(error), location)),
+        });
+      }
+      return results;
+    },
+  };
+}
+
+export const loadJavaScript: Language = async (script) => {
+  const { names, location } = isModule(script) ? await importModule(script) : runClassic(script);
+  const bodies = Object.entries(names).filter((entry): entry is [string, Body] => typeof entry[1] === 'function');
+  return new Map(bodies.map(([name, body]) => [name, userFunction(body, script, location)]));
+};

@@ -1,0 +1,91 @@
+import { DataError, ScriptError } from '../../../diagnostics/errors.ts';
+import type { DataType } from '../../../schema/types.ts';
+import { valueReader } from '../../../vector/read.ts';
+import { type Language, type Script, spanOfLine, type UserFunction } from '../script.ts';
+import { HOST } from './host.ts';
+import { Interpreter } from './interpreter.ts';
+import { PYTHON2_LIBRARY } from './python2-library.ts';
+import { PYTHON2_RUNTIME } from './python2-runtime.ts';
+import { respell } from './python2-syntax.ts';
+import { PYTHON2_TREE } from './python2-tree.ts';
+import { fromWire, toWire } from './wire.ts';
+
+/** A thread keeps this many interpreters, and starts an older one again if it is needed. */
+const MAX_INTERPRETERS = 16;
+
+interface Declared {
+  name: string;
+  line: number;
+  schema: string | null;
+  hasSchemaFunction: boolean;
+}
+
+type Reply<Result> = { result: Result } | { error: string; line?: number };
+
+const running = new Set<Interpreter>();
+
+class PythonFile {
+  private interpreter?: Interpreter;
+
+  constructor(private readonly script: Script) {}
+
+  start(): Declared[] {
+    for (const old of running) {
+      if (running.size >= MAX_INTERPRETERS) old.close();
+      if (!old.isAlive) running.delete(old);
+    }
+    const { path, language } = this.script;
+    const source = this.script.source.replace(/^\uFEFF/, '');
+    const python2 = [PYTHON2_RUNTIME, PYTHON2_LIBRARY, PYTHON2_TREE].join('\n');
+    const request = language === 'jython' ? { path, source: respell(source), python2 } : { path, source };
+    const interpreter = new Interpreter(HOST);
+    try {
+      const declared = this.send<Declared[]>(interpreter, { ask: 'load', ...request });
+      this.interpreter = interpreter;
+      running.add(interpreter);
+      return declared;
+    } catch (error) {
+      interpreter.close();
+      if (!(error instanceof DataError)) throw error;
+      throw new ScriptError('udf.load', `${path} failed to load: ${error.message}`, { span: error.span });
+    }
+  }
+
+  ask<Result>(request: object): Result {
+    if (!this.interpreter?.isAlive) this.start();
+    return this.send(this.interpreter as Interpreter, request);
+  }
+
+  private send<Result>(interpreter: Interpreter, request: object): Result {
+    const reply: Reply<Result> = JSON.parse(interpreter.ask(JSON.stringify(request)));
+    if ('result' in reply) return reply.result;
+    throw new DataError('udf.failed', reply.error, { span: spanOfLine(this.script, reply.line) });
+  }
+}
+
+function userFunction(
+  { name, line, schema, hasSchemaFunction }: Declared,
+  file: PythonFile,
+  script: Script,
+): UserFunction {
+  return {
+    span: spanOfLine(script, line),
+    resultFor(types): string | DataType[] | undefined {
+      if (!hasSchemaFunction) return schema ?? undefined;
+      const chosen = file.ask<string | number[]>({ ask: 'schema', name, types });
+      return typeof chosen === 'string' ? chosen : chosen.map((i) => types[i]);
+    },
+    run(args, types, length): unknown[] {
+      const columns = args.map((vector, i) => {
+        const read = valueReader(vector, types[i]);
+        return Array.from({ length }, (_, row) => toWire(read(row), types[i]));
+      });
+      return file.ask<unknown[]>({ ask: 'call', name, types, length, columns }).map(fromWire);
+    },
+  };
+}
+
+export const loadPython: Language = async (script) => {
+  const file = new PythonFile(script);
+  return new Map(file.start().map((declared) => [declared.name, userFunction(declared, file, script)]));
+};
