@@ -77,9 +77,9 @@ export async function writeWhole(
 
 async function copyInto(run: Run, entry: Entry, path: string): Promise<void> {
   const { fs } = run;
-  if (!entry.isFolder) return writePieces(fs, path, piecesOf(run, entry.path), entry.access?.mode);
+  if (!entry.isFolder) return writePieces(fs, path, piecesOf(run, entry.path), entry.mode);
   for (const child of await fs.list(entry.path)) {
-    if (child.isFolder) await fs.makeFolder(joinPath(path, child.name), { mode: child.access?.mode });
+    if (child.isFolder) await fs.makeFolder(joinPath(path, child.name), { mode: child.mode });
     await copyInto(run, child, joinPath(path, child.name));
   }
 }

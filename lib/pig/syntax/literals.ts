@@ -1,6 +1,6 @@
 import { type Expr, literal } from '../../engine/plan/expr.ts';
 import { normaliseBigDecimal } from '../../formats/pig-text/java-numbers.ts';
-import { BIGDECIMAL, BIGINTEGER, DOUBLE, FLOAT, INT, LONG, STRING } from '../../schema/types.ts';
+import { BIGDECIMAL, BIGINTEGER, DOUBLE, FLOAT, INT, LONG } from '../../schema/types.ts';
 import { toLong } from '../../vector/value.ts';
 import type { Name } from './ast.ts';
 import type { Cursor } from './cursor.ts';
