@@ -1,9 +1,15 @@
 import { DataError } from '../diagnostics/errors.ts';
 
+/** A codec with no levels ignores it. */
+export type Effort = 'quick' | 'thorough';
+
+/** On rows, higher levels take several times as long and save about a tenth. */
+export const ZLIB_LEVELS = { quick: 1, thorough: 5 } as const;
+
 /** Compresses whole blocks and pages. */
 export interface Codec {
   /** The result may be `raw` itself. */
-  compress(raw: Uint8Array): Uint8Array;
+  compress(raw: Uint8Array, effort?: Effort): Uint8Array;
   /** Gives exactly `rawSize` bytes or throws a `DataError`. The result may be `stored` itself. */
   decompress(stored: Uint8Array, rawSize: number): Uint8Array;
 }

@@ -1,7 +1,8 @@
 import { unzlibSync, zlibSync } from 'fflate';
+import { type Effort, ZLIB_LEVELS } from './codec.ts';
 
-export function compress(raw: Uint8Array): Uint8Array {
-  return zlibSync(raw, { level: 1 });
+export function compress(raw: Uint8Array, effort: Effort = 'quick'): Uint8Array {
+  return zlibSync(raw, { level: ZLIB_LEVELS[effort] });
 }
 
 export function decompress(stored: Uint8Array, rawSize: number): Uint8Array {
