@@ -1,4 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
 import { loadCodec } from '../../lib/codecs/registry.ts';
@@ -106,6 +107,12 @@ t.test('a page is as long as its count of values needs', async (t) => {
   const page = encode(packedListVector(items, Int32Array.of(0, items.length), null), type);
   t.equal((await decode(page, 1, type)).items.length, items.length);
   await t.rejects(decode({ ...page, stored: page.stored.subarray(0, 100) }, 1, type), /too short for its values/);
+});
+
+t.test('the example in the specification is what is written', async (t) => {
+  const example = readFileSync('spec/columnar.md', 'utf8').split('## An example')[1];
+  const hex = example.match(/^(?:[0-9a-f]{2} )+/gm).join('');
+  t.equal(Buffer.from(encode(fromValues([5, null, 7, 6], INT), INT).stored).toString('hex'), hex.replaceAll(' ', ''));
 });
 
 t.test('a page of a later version is refused', async (t) => {

@@ -1,0 +1,62 @@
+/* Schemas and hints in JSON become their text, which is then checked like any other. */
+import SCHEMA_JSON_SCHEMA from '../../../spec/schema.schema.json' with { type: 'json' };
+import HINT_JSON_SCHEMA from '../../../spec/storage-hint.schema.json' with { type: 'json' };
+import type { ScriptError } from '../../diagnostics/errors.ts';
+import type { GroupOptions } from '../hint-options.ts';
+import { type GroupDescription, printHint } from '../hint-syntax.ts';
+import { printSchema } from '../schema-string.ts';
+import {
+  collectionOf,
+  type DataType,
+  type Field,
+  mapOf,
+  recordOf,
+  type SimpleKind,
+  type SimpleType,
+} from '../types.ts';
+
+import { readJson } from './validate.ts';
+
+/** The text is only meaningful if there are no errors. */
+export interface Conversion {
+  text: string;
+  errors: ScriptError[];
+}
+
+type JsonRecord = { kind: 'record'; fields: JsonField[] };
+type JsonField = { name: string; type?: JsonType };
+type JsonType =
+  | SimpleKind
+  | SimpleType
+  | JsonRecord
+  | { kind: 'map'; value?: JsonType }
+  | { kind: 'collection'; element: JsonRecord; elementName?: string };
+
+interface JsonGroup extends Omit<GroupOptions, 'security'> {
+  columns?: string[];
+  security?: { uid?: string; gid?: string; perm?: string };
+}
+
+const fieldsOf = (fields: JsonField[]): Field[] => fields.map(({ name, type }) => ({ name, type: typeOf(type) }));
+
+function typeOf(type: JsonType = 'bytes'): DataType {
+  if (typeof type === 'string') return { kind: type };
+  if (type.kind === 'record') return recordOf(fieldsOf(type.fields));
+  if (type.kind === 'map') return mapOf(typeOf(type.value));
+  return type.kind === 'collection' ? collectionOf(recordOf(fieldsOf(type.element.fields)), type.elementName) : type;
+}
+
+function groupOf({ columns = [], security, ...options }: JsonGroup): GroupDescription {
+  const perm = security?.perm === undefined ? undefined : Number.parseInt(security.perm, 8);
+  return { ...options, items: columns, security: security && { ...security, perm } };
+}
+
+export function schemaFromJson(json: string): Conversion {
+  const { value, errors } = readJson(json, { area: 'schema', name: 'schema', jsonSchema: SCHEMA_JSON_SCHEMA });
+  return { text: errors.length > 0 ? '' : printSchema(fieldsOf(value as JsonField[])), errors };
+}
+
+export function hintFromJson(json: string): Conversion {
+  const { value, errors } = readJson(json, { area: 'hint', name: 'storage hint', jsonSchema: HINT_JSON_SCHEMA });
+  return { text: errors.length > 0 ? '' : printHint((value as { groups: JsonGroup[] }).groups.map(groupOf)), errors };
+}
