@@ -72,7 +72,7 @@ export class PageWriter extends ByteWriter {
   }
 
   section(raw: Uint8Array): void {
-    const compressed = raw.length < MIN_COMPRESSED_BYTES ? raw : this.codec.compress(raw);
+    const compressed = raw.length < MIN_COMPRESSED_BYTES ? raw : this.codec.compress(raw, 'thorough');
     this.putSection(isWorthIt(compressed, raw) ? compressed : raw, raw.length);
   }
 
