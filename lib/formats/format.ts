@@ -32,6 +32,12 @@ export interface ReadOptions {
   delimiter?: string;
   header?: boolean;
   decimal?: '.' | ',';
+  /** For CSV and TSV: false if a double quote is an ordinary character. */
+  quotes?: boolean;
+  /** For text formats: how a bytes value is written. */
+  bytes?: 'text' | 'base64';
+  /** For text formats. After an error with the code `text.late-misfit`, `all` gives a schema that fits. */
+  inferFrom?: 'start' | 'all';
 }
 
 export interface WriteOptions {

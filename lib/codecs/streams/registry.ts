@@ -22,6 +22,4 @@ export const compressionOfName = (path: string): Compression | undefined => find
 export const compressionOfContent = (head: Uint8Array): Compression | undefined =>
   findCodec(({ magic }) => magic.test(Buffer.from(head.subarray(0, 10)).toString('hex')));
 
-export const extensionOf = (compression: Compression | undefined): string => (compression ? `.${compression}` : '');
-
 export const loadStreamCodec = (compression: Compression): Promise<StreamCodec> => CODECS[compression].load();

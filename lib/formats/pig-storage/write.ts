@@ -1,8 +1,7 @@
-import { extensionOf } from '../../codecs/streams/registry.ts';
 import type { Schema } from '../../schema/types.ts';
 import type { Encoding } from '../encoded-sink.ts';
 import { printRows, type RowLayout } from '../pig-text/print.ts';
-import { type TextJob, textEncoder } from '../text/text-encoder.ts';
+import { type TextJob, textEncoder, textExtension } from '../text/text-encoder.ts';
 
 interface PigTextJob extends TextJob {
   schema: Schema | null;
@@ -15,5 +14,5 @@ export const pigTextEncoding = (job: PigTextJob): Encoding<PigTextJob, Uint8Arra
   format: 'pig-text',
   encoder,
   job,
-  extension: extensionOf(job.compression),
+  extension: textExtension('', job),
 });

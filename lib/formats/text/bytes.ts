@@ -4,6 +4,7 @@ export const CR = 0x0d;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
+export const SEMICOLON = 0x3b;
 export const BACKSLASH = 0x5c;
 
 /** The same memory, with Node's `indexOf`, which is many times faster on long text than a typed array's. */
@@ -18,4 +19,14 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
     at += piece.length;
   }
   return joined;
+}
+
+/** Sets the top bit of each byte that is zero. A borrow may set a higher byte's too, but never the only one. */
+export const zeroBytes = (word: number): number => (word - 0x0101_0101) & ~word;
+
+/** Marks a row as null, in a validity array that is made on first need. */
+export function withNull(valid: Uint8Array | null, length: number, row: number): Uint8Array {
+  const marked = valid ?? new Uint8Array(length).fill(1);
+  marked[row] = 0;
+  return marked;
 }

@@ -53,7 +53,7 @@ function checkRecordSize(size: number, path: string, offset: number): void {
   });
 }
 
-function chunkOf(bytes: Uint8Array, length: number, path: string, offset: number): Chunk {
+export function chunkOf(bytes: Uint8Array, length: number, path: string, offset: number): Chunk {
   const mark = offset === 0 && bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
   const data = new Uint8Array(bytes.buffer, bytes.byteOffset + mark, length - mark);
   return { data, origin: { path, offset: offset + mark } };

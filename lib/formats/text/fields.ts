@@ -9,11 +9,14 @@ import {
   packedListVector,
   type Vector,
 } from '../../vector/vector.ts';
+import { withNull } from './bytes.ts';
 import type { Chunk } from './chunks.ts';
 import type { Tokens } from './tokenise.ts';
 
-/** A batch of a very wide schema has fewer rows, since even a missing field takes room. */
 const MAX_BATCH_FIELDS = 2 ** 22;
+
+/** A batch of a very wide schema has fewer rows, since even a missing field takes room. */
+export const batchRows = (columns: number): number => Math.min(BATCH_ROWS, Math.ceil(MAX_BATCH_FIELDS / columns));
 
 export function textIn(chunk: Chunk, starts: Int32Array, ends: Int32Array, valid: Uint8Array | null): BytesVector {
   const vector = bytesVector(chunk.data, starts, ends, valid);
@@ -45,8 +48,7 @@ export function fieldText(
       ends[i] = end;
       if (start < end || keepEmpty) continue;
     }
-    valid ??= new Uint8Array(rows.length).fill(1);
-    valid[i] = 0;
+    valid = withNull(valid, rows.length, i);
   }
   return textIn(chunk, starts, ends, valid);
 }
@@ -64,10 +66,7 @@ export function allFields(chunk: Chunk, tokens: Tokens, rows: Int32Array, keepEm
     for (let field = firstFields[rows[i]]; item < offsets[i + 1]; field++, item++) {
       starts[item] = start;
       ends[item] = fieldEnds[field];
-      if (start === ends[item] && !keepEmpty) {
-        valid ??= new Uint8Array(starts.length).fill(1);
-        valid[item] = 0;
-      }
+      if (start === ends[item] && !keepEmpty) valid = withNull(valid, starts.length, item);
       start = ends[item] + 1;
     }
   }
@@ -82,7 +81,7 @@ export function* lazyBatches(
   columns: number[],
   readColumn: (column: number, rows: Int32Array) => Vector,
 ): Generator<ScanBatch> {
-  const size = Math.min(BATCH_ROWS, Math.ceil(MAX_BATCH_FIELDS / columns.length));
+  const size = batchRows(columns.length);
   for (let start = 0; start < rows.length; start += size) {
     const batch = rows.subarray(start, start + size);
     yield {

@@ -1,6 +1,8 @@
 import { viewOf } from '../../vector/arrays.ts';
 import type { Long } from '../../vector/value.ts';
 import { type BytesVector, fixedVector, type Vector } from '../../vector/vector.ts';
+import { withNull } from './bytes.ts';
+import { POWERS_OF_TEN, readLongDecimal } from './long-decimal.ts';
 
 /*
  * Tight loops read the plain spellings, which mean the same in every format. Each leaves the rest,
@@ -15,10 +17,6 @@ export type ReadOdd = (row: number) => Long | null;
 const MINUS = 0x2d;
 const POINT = 0x2e;
 const ZERO = 0x30;
-
-const POWERS_OF_TEN = new Float64Array([
-  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-]);
 
 /** The number that four ASCII digits spell, or -1 if they are not all digits. */
 function fourDigits(word: number): number {
@@ -105,10 +103,12 @@ function readDoubles({ data, starts, ends, valid }: BytesVector, values: Float64
       else if (byte === POINT && point === end) point = at;
       else break;
     }
-    const isPlain = at === end && point > first && end - first <= (point < end ? 16 : 15) && point !== end - 1;
-    if (!isPlain || (point > first + 1 && view.getUint8(first) === ZERO) || (valid !== null && valid[row] === 0)) {
-      odd[count++] = row;
-    } else values[row] = (negative ? -digits : digits) / POWERS_OF_TEN[point < end ? end - point - 1 : 0];
+    const isPadded = point > first + 1 && view.getUint8(first) === ZERO;
+    const isPlain = at === end && point > first && point !== end - 1 && !isPadded && (valid === null || valid[row] !== 0);
+    if (isPlain && end - first <= (point < end ? 16 : 15)) {
+      values[row] = (negative ? -digits : digits) / POWERS_OF_TEN[point < end ? end - point - 1 : 0];
+    } else if (!isPlain || point === end || !readLongDecimal(view, first, point, end, values, row)) odd[count++] = row;
+    else if (negative) values[row] = -values[row];
   }
   return count;
 }
@@ -128,8 +128,11 @@ export function readNumbers(text: BytesVector, kind: NumberKind, readOdd: ReadOd
     const row = oddRows[i];
     const value = text.valid !== null && text.valid[row] === 0 ? null : readOdd(row);
     if (typeof value === 'number') values[row] = value;
-    else if (value !== null) (wide ??= new BigInt64Array(text.length))[row] = value;
-    else (valid ??= new Uint8Array(text.length).fill(1))[row] = 0;
+    else if (value === null) valid = withNull(valid, text.length, row);
+    else {
+      wide ??= new BigInt64Array(text.length);
+      wide[row] = value;
+    }
   }
   if (values instanceof Int32Array) return fixedVector('int', values, valid);
   if (kind === 'float') return fixedVector('float', new Float32Array(values), valid);

@@ -4,6 +4,7 @@ import { fromValues } from '../../vector/build.ts';
 import { decodeText } from '../../vector/utf8.ts';
 import type { Long, Value } from '../../vector/value.ts';
 import { type BytesVector, fixedVector, isNull, type Vector } from '../../vector/vector.ts';
+import { withNull } from './bytes.ts';
 import { readNumbers } from './read-numbers.ts';
 
 export type SpeltKind = Exclude<SimpleKind, 'string' | 'bytes'>;
@@ -31,14 +32,14 @@ export function textAt({ data, starts, ends }: BytesVector, row: number): string
 const checkedData = new WeakSet<Uint8Array>();
 
 /** Text as a string column. As in Java, bytes that are not UTF-8 become replacement characters. */
-function readStrings(text: BytesVector): Vector {
+export function readStrings(text: BytesVector): BytesVector {
   if (checkedData.has(text.data)) return text;
   if (isUtf8(text.data)) {
     checkedData.add(text.data);
     return text;
   }
   const strings = Array.from({ length: text.length }, (_, row) => (isNull(text, row) ? null : textAt(text, row)));
-  return fromValues(strings, { kind: 'string' });
+  return fromValues(strings, { kind: 'string' }) as BytesVector;
 }
 
 function readBools(text: BytesVector, readOdd: (row: number) => Value): Vector {
@@ -52,7 +53,7 @@ function readBools(text: BytesVector, readOdd: (row: number) => Value): Vector {
   let valid: Uint8Array | null = null;
   for (let row = 0; row < length; row++) {
     const value = isNull(text, row) ? null : spells(row, 'true') || (spells(row, 'false') ? false : readOdd(row));
-    if (value === null) (valid ??= new Uint8Array(length).fill(1))[row] = 0;
+    if (value === null) valid = withNull(valid, length, row);
     else values[row] = value ? 1 : 0;
   }
   return fixedVector('bool', values, valid);

@@ -1,14 +1,20 @@
-import { type Compression, loadStreamCodec } from '../../codecs/streams/registry.ts';
+import { type Compression, compressionOfName, loadStreamCodec } from '../../codecs/streams/registry.ts';
 import { slicesOf } from '../../vector/slice.ts';
 import { encodeText } from '../../vector/utf8.ts';
 import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
-import type { Encoder } from '../format.ts';
+import type { Destination, Encoder } from '../format.ts';
 
 export interface TextJob {
   /** Text before the first row. */
   head?: string;
   compression?: Compression;
 }
+
+export const compressionOf = (destination: Destination): Compression | undefined =>
+  destination.kind === 'stream' ? undefined : compressionOfName(destination.path);
+
+export const textExtension = (extension: string, { compression }: TextJob): string =>
+  compression ? `${extension}.${compression}` : extension;
 
 export async function compressorOf({ compression }: TextJob): Promise<(text: Uint8Array) => Uint8Array> {
   return compression ? (await loadStreamCodec(compression)).compressor() : (text) => text;

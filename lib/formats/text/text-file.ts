@@ -24,20 +24,22 @@ export const textFileOf = ({ path, size }: Pick<Entry, 'path' | 'size'>): TextFi
 /** Whether the content can be read from any offset. */
 export const isSeekable = (file: TextFile): boolean => !file.compression && !file.encoding;
 
-async function* storedBytes(fs: FileSystem, path: string): AsyncGenerator<Uint8Array> {
+async function* storedBytes(fs: FileSystem, path: string, firstRead: number): AsyncGenerator<Uint8Array> {
   const file = await fs.open(path);
   try {
-    for (let at = 0; at < file.size; at += READ_BYTES) yield await file.read(at, Math.min(READ_BYTES, file.size - at));
+    for (let at = 0, size = firstRead; at < file.size; at += size, size = READ_BYTES) {
+ yield await file.read(at, Math.min(size, file.size - at));
+}
   } finally {
     await file.close();
   }
 }
 
-async function* uncompressedBytes(fs: FileSystem, { path, size, compression }: TextFile): AsyncGenerator<Uint8Array> {
-  if (!compression || size === 0) return yield* storedBytes(fs, path);
+async function* uncompressedBytes(fs: FileSystem, { path, size, compression }: TextFile, firstRead: number): AsyncGenerator<Uint8Array> {
+  if (!compression || size === 0) return yield* storedBytes(fs, path, firstRead);
   const codec = await loadStreamCodec(compression);
   try {
-    yield* codec.decompress(storedBytes(fs, path));
+    yield* codec.decompress(storedBytes(fs, path, firstRead));
   } catch (error) {
     if (error instanceof ZebraError) throw error;
     throw new DataError('text.damaged', `${path} is not a whole ${compression} file: ${(error as Error).message}`, {
@@ -47,8 +49,8 @@ async function* uncompressedBytes(fs: FileSystem, { path, size, compression }: T
 }
 
 /** The whole content, in order, in pieces of any size. */
-export async function* contentOf(fs: FileSystem, file: TextFile): AsyncGenerator<Uint8Array> {
-  if (!file.encoding) return yield* uncompressedBytes(fs, file);
+export async function* contentOf(fs: FileSystem, file: TextFile, firstRead = READ_BYTES): AsyncGenerator<Uint8Array> {
+  if (!file.encoding) return yield* uncompressedBytes(fs, file, firstRead);
   const decoder = new TextDecoder(file.encoding, { fatal: true });
   const recode = (bytes?: Uint8Array): Uint8Array => {
     try {
@@ -59,6 +61,6 @@ export async function* contentOf(fs: FileSystem, file: TextFile): AsyncGenerator
       });
     }
   };
-  for await (const bytes of uncompressedBytes(fs, file)) yield recode(bytes);
+  for await (const bytes of uncompressedBytes(fs, file, firstRead)) yield recode(bytes);
   yield recode();
 }

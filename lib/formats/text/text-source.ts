@@ -12,13 +12,13 @@ export interface TextScan<Settings> {
   settings: Settings;
 }
 
-export interface TextSourceOptions<Settings> {
+interface TextSourceOptions<Settings, File> {
   reader: string;
-  files: TextFile[];
+  files: File[];
   schema: Schema | null;
   settings: Settings;
   /** How a file is divided among tasks. The default is at any line end. */
-  divide?: (file: TextFile) => Promise<TextRange[]> | TextRange[];
+  divide?: (file: File) => Promise<TextRange[]> | TextRange[];
 }
 
 /** About how much longer text is than its compressed form. */
@@ -28,7 +28,7 @@ const contentBytes = ({ file, start, end }: TextRange): number => (end - start) 
 
 const isDivisible = (file: TextFile): boolean => isSeekable(file) && file.size > SPLIT_BYTES;
 
-function divideAtLines(file: TextFile): TextRange[] {
+export function divideAtLines(file: TextFile): TextRange[] {
   if (!isDivisible(file)) return [wholeFile(file)];
   const count = Math.ceil(file.size / SPLIT_BYTES);
   const boundary = (i: number): number => Math.round((file.size * i) / count);
@@ -58,7 +58,7 @@ function gather(ranges: TextRange[]): Split<TextRange[]>[] {
   return splits;
 }
 
-export function textSource<Settings>({ reader, files, schema, settings, divide }: TextSourceOptions<Settings>): Source {
+export function textSource<Settings, File extends TextFile = TextFile>({ reader, files, schema, settings, divide }: TextSourceOptions<Settings, File>): Source {
   return {
     schema,
     sortedBy: [],

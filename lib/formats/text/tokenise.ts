@@ -1,5 +1,5 @@
 import { viewOf, withRoom } from '../../vector/arrays.ts';
-import { CR, LF, QUOTE } from './bytes.ts';
+import { CR, LF, QUOTE, zeroBytes } from './bytes.ts';
 
 /** For text that is only cut into lines. */
 export const NO_DELIMITER = LF;
@@ -15,10 +15,11 @@ export class Tokens {
   rowStarts = new Int32Array(1024);
   firstFields = new Int32Array(1024);
   fieldEnds = new Int32Array(4096);
-  /** Whether any field starts with a quote, whether any doubles a quote, and whether the last is left open. */
+  /** Whether any field starts with a quote, and whether any has one that is doubled or out of place. */
   hasQuotes = false;
-  hasDoubledQuotes = false;
-  endsInQuotes = false;
+  hasInnerQuotes = false;
+  /** Where the first field starts whose quotes stay open, or close in mid-field after taking in a separator; or -1. */
+  badQuoteAt = -1;
   /** For each block of 32 bytes, a bit for each byte that may be a delimiter, line end or quote. */
   private masks = new Int32Array(0);
 
@@ -26,6 +27,7 @@ export class Tokens {
   scan(data: Uint8Array, delimiter: number, quotes: boolean): void {
     const blocks = Math.ceil(data.length / BLOCK);
     if (this.masks.length < blocks) this.masks = new Int32Array(blocks);
+    this.rowStarts[0] = 0;
     const whole = Math.floor(data.length / BLOCK);
     if (delimiter <= CR && !quotes) markControls(viewOf(data), whole, this.masks);
     else markSpecials(viewOf(data), whole, this.masks, delimiter, quotes ? QUOTE : delimiter);
@@ -48,7 +50,9 @@ export class Tokens {
     let inQuotes = false;
     let closedAt = -2;
     this.hasQuotes = false;
-    this.hasDoubledQuotes = false;
+    let spansFields = false;
+    this.hasInnerQuotes = false;
+    this.badQuoteAt = -1;
     for (let block = 0; block < blocks; block++) {
       if (fields + 2 * BLOCK > fieldEnds.length || rows + 2 * BLOCK > rowStarts.length) {
         this.makeRoom(rows, fields);
@@ -61,7 +65,8 @@ export class Tokens {
           if (byte === quote) {
             inQuotes = false;
             closedAt = at;
-          }
+            if (spansFields) this.checkClosing(data, fieldStart, at, delimiter);
+          } else if (byte === delimiter || byte === LF || byte === CR) spansFields = true;
         } else if (byte === delimiter) {
           fieldEnds[fields++] = at;
           fieldStart = at + 1;
@@ -72,16 +77,23 @@ export class Tokens {
           }
           fieldStart = at + 1;
           rowStarts[rows] = fieldStart;
-        } else if (byte === quote && (at === fieldStart || at === closedAt + 1)) {
-          inQuotes = true;
-          if (at === fieldStart) this.hasQuotes = true;
-          else this.hasDoubledQuotes = true;
+        } else if (byte === quote) {
+          inQuotes = at === fieldStart || at === closedAt + 1;
+          if (at === fieldStart) {
+            this.hasQuotes = true;
+            spansFields = false;
+          } else this.hasInnerQuotes = true;
         }
       }
     }
-    this.endsInQuotes = inQuotes;
+    if (inQuotes && this.badQuoteAt < 0) this.badQuoteAt = fieldStart;
     this.rowCount = rows;
     this.endLastRow(data.length, fields);
+  }
+
+  private checkClosing(data: Uint8Array, fieldStart: number, at: number, delimiter: number): void {
+    const next = at + 1 < data.length ? data[at + 1] : LF;
+    if (this.badQuoteAt < 0 && next !== delimiter && next !== QUOTE && next !== LF && next !== CR) this.badQuoteAt = fieldStart;
   }
 
   /** The last line needs no line end. */
@@ -92,9 +104,8 @@ export class Tokens {
   }
 }
 
-// These set the top bit of each byte that matches. A borrow may set a neighbour's too, which does no harm.
+/** Like `zeroBytes`, for the bytes up to CR. */
 const controlBytes = (word: number): number => (word - 0x0e0e_0e0e) & ~word;
-const zeroBytes = (word: number): number => (word - 0x0101_0101) & ~word;
 
 /** The top bits of the eight bytes of two words, in order. */
 const gatherBits = (low: number, high: number): number =>

@@ -1,0 +1,51 @@
+import { type DataType, isSimple, type Schema, STRING } from '../../schema/types.ts';
+import { fromValues } from '../../vector/build.ts';
+import type { Sink } from '../../vector/sink.ts';
+import { decodeText } from '../../vector/utf8.ts';
+import type { Batch, TextVector, Vector } from '../../vector/vector.ts';
+import { openEncodedSink } from '../encoded-sink.ts';
+import type { Destination, WriteOptions } from '../format.ts';
+import { jsonCell } from '../json/print.ts';
+import { pigCell } from '../pig-text/print.ts';
+import { printBytes } from '../text/base64.ts';
+import { type Cell, cellText, joinCells, listLiterals, variantCell } from '../text/join.ts';
+import { changeText } from '../text/rewrite.ts';
+import { compressionOf, type TextJob, textEncoder, textExtension } from '../text/text-encoder.ts';
+import { delimiterOf } from './layout.ts';
+import { quoteFields } from './quotes.ts';
+
+interface CsvJob extends TextJob {
+  schema: Schema;
+  delimiter: number;
+  bytes: WriteOptions['bytes'];
+}
+
+function unquotedCell(vector: Vector, type: DataType, job: CsvJob, column: string): Cell {
+  if (vector.kind === 'variant') return variantCell(vector, (member, kind) => unquotedCell(member, kind, job, column));
+  if (type.kind === 'bytes') return { vector: printBytes(vector as TextVector, job.bytes, column) };
+  return isSimple(type) ? pigCell(vector, type) : jsonCell(vector, type, job, column);
+}
+
+function printRows(job: CsvJob, { length, columns }: Batch): Uint8Array {
+  const separator = String.fromCharCode(job.delimiter);
+  const quoting = { delimiter: job.delimiter, lineBreaks: true, empty: true };
+  const cells = job.schema.map(({ name, type }, i): Cell => {
+    const cell = unquotedCell(columns[i], type, job, name);
+    const isText = cell.vector.kind === 'bytes' || cell.vector.kind === 'dictionary';
+    if (!isText && !/[\w.-]/.test(separator)) return cell;
+    return { vector: changeText(isText ? (cell.vector as TextVector) : cellText(cell), (text) => quoteFields(text, quoting)) };
+  });
+  return joinCells(length, cells, listLiterals(cells.length, '', separator, '\n'), '').data;
+}
+
+export const encoder = textEncoder(printRows);
+
+export function openDelimitedSink(destination: Destination, schema: Schema, options: WriteOptions, format: 'csv' | 'tsv'): Promise<Sink> {
+  const delimiter = delimiterOf(options.delimiter ?? (format === 'csv' ? ',' : '\t'));
+  const job: CsvJob = { schema, delimiter, bytes: options.bytes, compression: compressionOf(destination) };
+  if (options.header !== false) {
+    const names = { length: 1, columns: schema.map(({ name }) => fromValues([name], STRING)) };
+    job.head = decodeText(printRows({ ...job, schema: schema.map(({ name }) => ({ name, type: STRING })) }, names));
+  }
+  return openEncodedSink(destination, { format, encoder, job, extension: textExtension(`.${format}`, job) });
+}

@@ -1,0 +1,123 @@
+import { BOOL, collectionOf, type DataType, DOUBLE, type Field, LONG, mapOf, recordOf, type SimpleType, STRING } from '../../schema/types.ts';
+import { take } from '../../vector/take.ts';
+import { type BytesVector, isNull } from '../../vector/vector.ts';
+import { QUOTE } from '../text/bytes.ts';
+import { offsetOf, TextFault } from '../text/fault.ts';
+import { fitsType } from '../text/guess.ts';
+import { identifierOf, identifiersOf } from '../text/identifiers.ts';
+import { codeKeys } from './keys.ts';
+import { BARE } from './parse.ts';
+import { brokenJson, faithfulJson, keyAt } from './rules.ts';
+import { OPEN_ARRAY, OPEN_OBJECT } from './scan.ts';
+import { splitMembers } from './split.ts';
+
+/** Inside a row, objects with more distinct keys than this are maps. */
+const MAX_FIELDS = 200;
+const MAX_COLUMNS = 20_000;
+const MAX_DEPTH = 64;
+
+const FAULTS = { otherKind(): void {}, broken: brokenJson };
+
+/** What has been seen at one place in the rows. */
+export class Shape {
+  private readonly kinds = new Set<'string' | 'literal' | 'object' | 'array'>();
+  private candidates: SimpleType[] = [BOOL, LONG, DOUBLE];
+  private fields: Map<string, Shape> | null = new Map();
+  /** The elements of arrays, or the values of objects that turned out to be maps. */
+  private items?: Shape;
+
+  learn(json: BytesVector, depth = 0): void {
+    for (let row = 0; row < json.length; row++) {
+      if (isNull(json, row)) continue;
+      if (depth > MAX_DEPTH) throw new TextFault(offsetOf(json, row), 'limit.nesting', `values nest more than ${MAX_DEPTH} deep`);
+      const first = json.data[json.starts[row]];
+      this.kinds.add(first === QUOTE ? 'string' : first === OPEN_OBJECT ? 'object' : first === OPEN_ARRAY ? 'array' : 'literal');
+    }
+    this.candidates = this.candidates.filter((type) => fitsType(json, type, faithfulJson));
+    if (this.only('object')) this.learnObjects(json, depth);
+    else if (this.only('array')) this.learnItems(splitMembers(json, 'array', FAULTS).values, depth);
+  }
+
+  private only(kind: 'object' | 'array'): boolean {
+    return this.kinds.size === 1 && this.kinds.has(kind);
+  }
+
+  private learnItems(json: BytesVector, depth: number): void {
+    this.items ??= new Shape();
+    if (json.length > 0) this.items.learn(json, depth + 1);
+  }
+
+  private learnObjects(json: BytesVector, depth: number): void {
+    const members = splitMembers(json, 'object', FAULTS);
+    if (!this.fields) return this.learnItems(members.values, depth);
+    const { firsts, codes } = codeKeys(members);
+    const keys = firsts.map((member) => keyAt(members.keys, member));
+    if (new Set([...this.fields.keys(), ...keys]).size > (depth === 0 ? MAX_COLUMNS : MAX_FIELDS)) {
+      this.becomeMap();
+      return this.learnItems(members.values, depth);
+    }
+    const groups = keys.map((): number[] => []);
+    codes.forEach((code, member) => groups[code].push(member));
+    for (const [code, key] of keys.entries()) {
+      const shape = this.fields.get(key) ?? new Shape();
+      this.fields.set(key, shape);
+      shape.learn(take(members.values, Int32Array.from(groups[code])), depth + 1);
+    }
+  }
+
+  private becomeMap(): void {
+    this.items ??= new Shape();
+    for (const shape of this.fields?.values() ?? []) this.items.absorb(shape);
+    this.fields = null;
+  }
+
+  private absorb(other: Shape): void {
+    for (const kind of other.kinds) this.kinds.add(kind);
+    this.candidates = this.candidates.filter((type) => other.candidates.includes(type));
+    if (!this.fields || !other.fields) {
+      this.becomeMap();
+      other.becomeMap();
+    }
+    for (const [key, shape] of other.fields ?? []) {
+      const own = this.fields?.get(key);
+      if (own) own.absorb(shape);
+      else this.fields?.set(key, shape);
+    }
+    if (this.items && other.items) this.items.absorb(other.items);
+    else this.items ??= other.items;
+  }
+
+  /** Keys that are not names, over values of one kind, are data. */
+  private looksLikeMap(fields: Map<string, Shape>): boolean {
+    const kinds = new Set([...fields.values()].flatMap((shape) => [...shape.kinds]));
+    const types = new Set([...fields.values()].filter((shape) => shape.kinds.size > 0).map((shape) => shape.candidates[0]));
+    return kinds.size <= 1 && types.size <= 1 && [...fields.keys()].every((key) => identifierOf(key) !== key);
+  }
+
+  /** The fields of rows or elements of this shape, named by their keys. */
+  asFields(): Field[] {
+    if (!this.only('object') || !this.fields?.size) return [{ name: BARE, type: this.asType() }];
+    return Array.from(this.fields, ([name, shape]) => ({ name, type: shape.asType() }));
+  }
+
+  /** Values of mixed kinds are kept as text. */
+  private asType(): DataType {
+    if (this.only('array')) return collectionOf(recordOf((this.items ?? new Shape()).asFields()));
+    if (!this.only('object')) return this.kinds.has('literal') ? (this.candidates[0] ?? STRING) : STRING;
+    if (this.fields && !this.looksLikeMap(this.fields)) return recordOf(this.asFields());
+    this.becomeMap();
+    return mapOf((this.items as Shape).asType());
+  }
+}
+
+function namedType(type: DataType): DataType {
+  if (type.kind === 'record') return recordOf(namedFields(type.fields ?? []));
+  if (type.kind === 'collection') return collectionOf(recordOf(namedFields(type.element.fields ?? [])));
+  return type.kind === 'map' ? mapOf(namedType(type.value)) : type;
+}
+
+/** The same fields with identifiers for names. */
+export function namedFields(keyed: Field[]): Field[] {
+  const names = identifiersOf(keyed.map(({ name }) => (name === BARE ? 'value' : name)));
+  return keyed.map(({ type }, i) => ({ name: names[i], type: namedType(type) }));
+}

@@ -1,0 +1,109 @@
+import { BYTES, type DataType, type Field, isSimple, type SimpleType } from '../../schema/types.ts';
+import { type BytesVector, isNull, recordVector, type Vector } from '../../vector/vector.ts';
+import { fromBase64 } from '../text/base64.ts';
+import { QUOTE, withNull } from '../text/bytes.ts';
+import { mapVector } from '../text/map-vector.ts';
+import { readSimple, type Spellings, textAt } from '../text/read-simple.ts';
+import { type Members, type SplitFaults, splitMembers } from './split.ts';
+import { tryParse, unquoteStrings } from './strings.ts';
+
+/** How one reader of JSON differs from another. If a fault's handler returns, the value becomes null. */
+export interface JsonRules {
+  /** It is given numbers and literals as they are written, and strings with their quotes. */
+  spellings: Spellings;
+  /** For each field, which member of each object holds it, or -1. */
+  match(members: Members, fields: Field[], path: string): Int32Array[];
+  misfit(text: BytesVector, row: number, path: string, type: DataType): void;
+  broken: SplitFaults['broken'];
+  bytes?: 'text' | 'base64';
+}
+
+/** In a record of one field, this name says that the values are the field itself, even those that are objects. */
+export const BARE = '\0';
+
+/** The members at `indexes`, where -1 gives null. */
+function pickValues({ values }: Members, indexes: Int32Array): BytesVector {
+  const [starts, ends] = [new Int32Array(indexes.length), new Int32Array(indexes.length)];
+  let valid: Uint8Array | null = null;
+  for (let row = 0; row < indexes.length; row++) {
+    const index = indexes[row];
+    if (index < 0 || isNull(values, index)) valid = withNull(valid, indexes.length, row);
+    else {
+      starts[row] = values.starts[index];
+      ends[row] = values.ends[index];
+    }
+  }
+  return { ...values, length: indexes.length, valid, starts, ends };
+}
+
+function parseSimple(json: BytesVector, type: SimpleType, path: string, rules: JsonRules): Vector {
+  const misfit = (_: BytesVector, row: number): void => rules.misfit(json, row, path, type);
+  if (type.kind !== 'string' && type.kind !== 'bytes') return readSimple(json, type, rules.spellings, misfit);
+  const broken = (_: BytesVector, row: number): void => rules.broken(json, row, json.starts[row]);
+  // A value of another kind is kept as its JSON text, which nothing has checked yet.
+  for (let row = 0; row < json.length; row++) {
+    if (isNull(json, row) || json.data[json.starts[row]] === QUOTE) continue;
+    if (tryParse(textAt(json, row)) === undefined) broken(json, row);
+  }
+  const text = unquoteStrings(json, broken);
+  if (type.kind === 'bytes' && rules.bytes === 'base64') return fromBase64(text, misfit);
+  return readSimple(text, type, rules.spellings, misfit);
+}
+
+function split(json: BytesVector, kind: 'object' | 'array', type: DataType, path: string, rules: JsonRules): Members {
+  const otherKind = (text: BytesVector, row: number): void => rules.misfit(text, row, path, type);
+  const perRow = type.kind === 'record' ? type.fields?.length : undefined;
+  return splitMembers(json, kind, { otherKind, broken: rules.broken }, perRow);
+}
+
+/** The JSON of each field of a column of records. Where `allowBare`, a value that is no object is the first field. */
+export function splitFields(
+  json: BytesVector,
+  fields: Field[],
+  path: string,
+  rules: JsonRules,
+  allowBare: boolean,
+): { field(index: number): BytesVector; valid: Uint8Array | null } {
+  if (fields[0]?.name === BARE) return { field: () => json, valid: null };
+  const bare: number[] = [];
+  const otherKind = (text: BytesVector, row: number): void => {
+    if (allowBare) bare.push(row);
+    else rules.misfit(text, row, path, { kind: 'record', fields });
+  };
+  const members = splitMembers(json, 'object', { otherKind, broken: rules.broken }, fields.length);
+  const indexes = rules.match(members, fields, path);
+  const field = (index: number): BytesVector => {
+    const picked = pickValues(members, indexes[index]);
+    for (const row of index === 0 ? bare : []) {
+      [picked.starts[row], picked.ends[row]] = [json.starts[row], json.ends[row]];
+      (picked.valid as Uint8Array)[row] = 1;
+    }
+    return picked;
+  };
+  return { field, valid: members.lists.validity() };
+}
+
+function parseRecords(json: BytesVector, fields: Field[], path: string, rules: JsonRules, isElement: boolean): Vector {
+  const { field, valid } = splitFields(json, fields, path, rules, isElement && fields.length === 1);
+  const vectors = fields.map(({ name, type }, i) => parseJson(field(i), type, name === BARE ? path : `${path}.${name}`, rules));
+  // A collection holds no null records, so a null element is a record of nulls.
+  return recordVector(vectors, json.length, isElement ? null : valid);
+}
+
+/** Reads a column of JSON values, one level at a time. `path` names it in messages. */
+export function parseJson(json: BytesVector, type: DataType, path: string, rules: JsonRules): Vector {
+  if (isSimple(type)) return parseSimple(json, type, path, rules);
+  if (type.kind === 'map') {
+    const { lists, keys, values } = split(json, 'object', type, path, rules);
+    const names = unquoteStrings(keys, (text, row) => rules.broken(text, row, text.starts[row]));
+    return mapVector(lists, names, parseJson(values, type.value, path, rules));
+  }
+  if (type.kind === 'record' && type.fields) return parseRecords(json, type.fields, path, rules, false);
+  if (type.kind === 'record') {
+    const { lists, values } = split(json, 'object', type, path, rules);
+    return lists.listOf(parseJson(values, BYTES, path, rules));
+  }
+  const { lists, values } = split(json, 'array', type, path, rules);
+  const { element } = type;
+  return lists.listOf(element.fields ? parseRecords(values, element.fields, path, rules, true) : parseJson(values, element, path, rules));
+}

@@ -1,0 +1,96 @@
+import { compressionOfContent } from '../../codecs/streams/registry.ts';
+import { DataError, UsageError } from '../../diagnostics/errors.ts';
+import type { Entry, FileSystem } from '../../fs/file-system.ts';
+import type { ReadOptions } from '../format.ts';
+import { joinBytes } from './bytes.ts';
+import { type Chunk, type Cut, chunkOf, readChunks, wholeFile } from './chunks.ts';
+import { checkUtf8, throwLocated } from './fault.ts';
+import { contentOf, type TextFile } from './text-file.ts';
+
+const HEAD_BYTES = 2 ** 18;
+
+/** Files that people mistake for text, by their first bytes in hexadecimal. */
+const OTHER_KINDS = [
+  ['504b0304', 'a zip archive or an Excel workbook', 'unpack it, or save the sheet as CSV'],
+  ['d0cf11e0', 'an Excel workbook', 'save the sheet as CSV'],
+  ['5041523115', 'a Parquet file', 'pass --from parquet'],
+  ['fffe0000', 'UTF-32 text', 'save it as UTF-8'],
+  ['0000feff', 'UTF-32 text', 'save it as UTF-8'],
+];
+
+const MARKED_ENCODINGS = new Map([
+  ['fffe', 'utf-16le'],
+  ['feff', 'utf-16be'],
+  ['efbb', 'utf-8'],
+]);
+
+function encodingNamed(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw new UsageError('text.unknown-encoding', `there is no encoding named "${label}"`, {
+      help: 'use a name such as windows-1252, iso-8859-2, utf-16le, shift_jis or gbk',
+    });
+  }
+}
+
+async function firstBytes(fs: FileSystem, file: TextFile, count: number): Promise<Uint8Array> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of contentOf(fs, file, count)) {
+    pieces.push(piece);
+    size += piece.length;
+    if (size >= count) break;
+  }
+  return joinBytes(pieces).subarray(0, count);
+}
+
+/** A file that a user named. Its first bytes say whether it is compressed, and a byte-order mark says its encoding. */
+export async function openText(fs: FileSystem, { path, size }: Entry, options: ReadOptions): Promise<TextFile> {
+  const stored = await firstBytes(fs, { path, size }, 16);
+  const compression = compressionOfContent(stored);
+  const first = compression ? await firstBytes(fs, { path, size, compression }, 16) : stored;
+  const hex = Buffer.from(first).toString('hex');
+  const other = OTHER_KINDS.find(([magic]) => hex.startsWith(magic));
+  if (other) throw new DataError('text.not-text', `${path} is ${other[1]}`, { help: other[2] });
+  const named = options.encoding === undefined ? undefined : encodingNamed(options.encoding);
+  const encoding = MARKED_ENCODINGS.get(hex.slice(0, 4)) ?? named ?? 'utf-8';
+  if (encoding === 'utf-8' && first.subarray(0, 2).includes(0)) {
+    throw new DataError('text.encoding', `${path} is not UTF-8 text`, {
+      help: `if it is UTF-16, pass --encoding utf-16${first[0] === 0 ? 'be' : 'le'}`,
+    });
+  }
+  return { path, size, compression, encoding: encoding === 'utf-8' ? undefined : encoding };
+}
+
+/** The start of a file, for finding its layout. Unless it is the whole file, it may end inside a record. */
+export async function readHead(fs: FileSystem, file: TextFile, size = HEAD_BYTES): Promise<Chunk & { isWhole: boolean }> {
+  const bytes = await firstBytes(fs, file, size);
+  return { ...chunkOf(bytes, bytes.length, file.path, 0), isWhole: bytes.length < size };
+}
+
+export const noColumns = (files: TextFile[]): DataError =>
+  new DataError('text.empty', `${files[0].path} has no rows from which to infer columns`, { help: 'give them with --schema' });
+
+/** Shows `learn` the chunks from which a schema is inferred: about the first `sampleBytes`. */
+export async function sample<File extends TextFile>(
+  fs: FileSystem,
+  files: File[],
+  sampleBytes: number,
+  open: (file: File) => { cut: Cut; learn(chunk: Chunk): void },
+): Promise<void> {
+  let left = sampleBytes;
+  for (const file of files) {
+    const { cut, learn } = open(file);
+    try {
+      for await (const chunk of readChunks(fs, wholeFile(file), cut)) {
+        checkUtf8(chunk);
+        learn(chunk);
+        left -= chunk.data.length;
+        if (left <= 0) return;
+      }
+    } catch (error) {
+      await throwLocated(fs, file, error);
+    }
+  }
+}
