@@ -12,6 +12,13 @@ interface FormatEntry {
 
 /** The formats that users name. Each is loaded on first use. */
 const FORMATS: Record<string, FormatEntry> = {
+  csv: { extensions: ['.csv'], load: async () => (await import('./csv/format.ts')).delimitedFormat('csv') },
+  tsv: {
+    extensions: ['.tsv', '.tab', '.txt'],
+    load: async () => (await import('./csv/format.ts')).delimitedFormat('tsv'),
+  },
+  json: { extensions: ['.json'], load: () => import('./json/document.ts') },
+  jsonl: { extensions: ['.jsonl', '.ndjson'], load: () => import('./json/lines.ts') },
   parquet: { extensions: ['.parquet', '.parq'], load: () => import('./parquet/format.ts') },
   arrow: { extensions: ['.arrow', '.arrows', '.feather', '.ipc'], load: () => import('./arrow/format.ts') },
   avro: { extensions: ['.avro'], load: () => import('./avro/format.ts') },

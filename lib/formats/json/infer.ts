@@ -1,4 +1,15 @@
-import { BOOL, collectionOf, type DataType, DOUBLE, type Field, LONG, mapOf, recordOf, type SimpleType, STRING } from '../../schema/types.ts';
+import {
+  BOOL,
+  collectionOf,
+  type DataType,
+  DOUBLE,
+  type Field,
+  LONG,
+  mapOf,
+  recordOf,
+  type SimpleType,
+  STRING,
+} from '../../schema/types.ts';
 import { take } from '../../vector/take.ts';
 import { type BytesVector, isNull } from '../../vector/vector.ts';
 import { QUOTE } from '../text/bytes.ts';
@@ -29,9 +40,12 @@ export class Shape {
   learn(json: BytesVector, depth = 0): void {
     for (let row = 0; row < json.length; row++) {
       if (isNull(json, row)) continue;
-      if (depth > MAX_DEPTH) throw new TextFault(offsetOf(json, row), 'limit.nesting', `values nest more than ${MAX_DEPTH} deep`);
+      if (depth > MAX_DEPTH)
+        throw new TextFault(offsetOf(json, row), 'limit.nesting', `values nest more than ${MAX_DEPTH} deep`);
       const first = json.data[json.starts[row]];
-      this.kinds.add(first === QUOTE ? 'string' : first === OPEN_OBJECT ? 'object' : first === OPEN_ARRAY ? 'array' : 'literal');
+      this.kinds.add(
+        first === QUOTE ? 'string' : first === OPEN_OBJECT ? 'object' : first === OPEN_ARRAY ? 'array' : 'literal',
+      );
     }
     this.candidates = this.candidates.filter((type) => fitsType(json, type, faithfulJson));
     if (this.only('object')) this.learnObjects(json, depth);
@@ -90,7 +104,9 @@ export class Shape {
   /** Keys that are not names, over values of one kind, are data. */
   private looksLikeMap(fields: Map<string, Shape>): boolean {
     const kinds = new Set([...fields.values()].flatMap((shape) => [...shape.kinds]));
-    const types = new Set([...fields.values()].filter((shape) => shape.kinds.size > 0).map((shape) => shape.candidates[0]));
+    const types = new Set(
+      [...fields.values()].filter((shape) => shape.kinds.size > 0).map((shape) => shape.candidates[0]),
+    );
     return kinds.size <= 1 && types.size <= 1 && [...fields.keys()].every((key) => identifierOf(key) !== key);
   }
 
@@ -117,7 +133,7 @@ function namedType(type: DataType): DataType {
 }
 
 /** The same fields with identifiers for names. */
-export function namedFields(keyed: Field[]): Field[] {
-  const names = identifiersOf(keyed.map(({ name }) => (name === BARE ? 'value' : name)));
+export function namedFields(keyed: Field[], bareName = 'element'): Field[] {
+  const names = identifiersOf(keyed.map(({ name }) => (name === BARE ? bareName : name)));
   return keyed.map(({ type }, i) => ({ name: names[i], type: namedType(type) }));
 }

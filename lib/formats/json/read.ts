@@ -51,7 +51,7 @@ export async function openSource(fs: FileSystem, entries: Entry[], options: Read
   return textSource<JsonSettings, JsonFile>({
     reader: 'json',
     files,
-    schema: options.schema ?? namedFields(keyed as Field[]),
+    schema: options.schema ?? namedFields(keyed as Field[], 'value'),
     settings: { keyed, bytes: options.bytes },
     divide: (file) =>
       file.layout.kind === 'lines'
@@ -60,7 +60,11 @@ export async function openSource(fs: FileSystem, entries: Entry[], options: Read
   });
 }
 
-async function* readRange(job: TextScan<JsonSettings>, range: TextRange, context: TaskContext): AsyncGenerator<ScanBatch> {
+async function* readRange(
+  job: TextScan<JsonSettings>,
+  range: TextRange,
+  context: TaskContext,
+): AsyncGenerator<ScanBatch> {
   const { keyed, bytes } = job.settings;
   const fields = keyed ?? (job.schema as Field[]);
   const rules = strictRules(keyed !== undefined, bytes, context.tallies);
@@ -74,9 +78,17 @@ async function* readRange(job: TextScan<JsonSettings>, range: TextRange, context
       const { field } = splitFields(rows, fields, '', rules, !keyed && fields.length === 1);
       const readColumn = (column: number, chosen: Int32Array | null): Vector => {
         const { name, type } = fields[column];
-        return parseJson(chosen ? take(field(column), chosen) : field(column), type, name === BARE ? 'value' : name, rules);
+        return parseJson(
+          chosen ? take(field(column), chosen) : field(column),
+          type,
+          name === BARE ? 'value' : name,
+          rules,
+        );
       };
-      yield { length: rows.length, read: (positions, chosen) => positions.map((i) => readColumn(job.columns[i], chosen)) };
+      yield {
+        length: rows.length,
+        read: (positions, chosen) => positions.map((i) => readColumn(job.columns[i], chosen)),
+      };
     }
   }
   if (range.end === range.file.size) finder.checkClosed();

@@ -1,9 +1,11 @@
+import { ScriptError } from '../../diagnostics/errors.ts';
 import type { DateTime } from '../../vector/value.ts';
 
 const MINUTE = 60_000;
 const DAY = 86_400_000;
 /** The Gregorian calendar repeats after 400 years, which lets `Date` serve for years outside its range. */
 const CYCLE = 146_097 * DAY;
+const MAX_CACHED_DAYS = 100_000;
 
 // Joda's `dateOptionalTimeParser`: a calendar, ordinal or week date, then perhaps a time and an offset.
 const DATE = String.raw`([+-]?\d{1,9})(?:-(\d{3})|-(\d\d?)(?:-(\d\d?))?|-W(\d\d?)(?:-(\d))?)?`;
@@ -13,12 +15,12 @@ const ISO = new RegExp(`^${DATE}(?:T${TIME}${OFFSET})?$`, 'i');
 
 type Parts = (string | undefined)[];
 
-function startOfDay(year: number, month: number, day: number): number {
+export function startOfDay(year: number, month: number, day: number): number {
   const cycles = Math.floor(year / 400) - 5;
   return Date.UTC(year - cycles * 400, month - 1, day) + cycles * CYCLE;
 }
 
-function firstMonday(year: number): number {
+export function firstMonday(year: number): number {
   const fourth = startOfDay(year, 1, 4);
   return fourth - ((((fourth / DAY + 3) % 7) + 7) % 7) * DAY;
 }
@@ -48,7 +50,7 @@ function timeMillis([hour, minute, second, fraction]: Parts): number | undefined
 /** Minutes east of UTC for a wall-clock time, given as if it were UTC. */
 export type OffsetAt = (localMillis: number) => number;
 
-function offsetsOf(offsetOfInstant: (millis: number) => number): OffsetAt {
+export function offsetsOf(offsetOfInstant: (millis: number) => number): OffsetAt {
   return (local) => {
     // A time that occurs twice takes the offset that applied first.
     const before = offsetOfInstant(local - DAY);
@@ -56,25 +58,50 @@ function offsetsOf(offsetOfInstant: (millis: number) => number): OffsetAt {
   };
 }
 
-const machineOffset = offsetsOf((millis) => -new Date(millis).getTimezoneOffset() || 0);
-
 const signedMinutes = (sign: string | undefined, hours = '0', minutes = '0'): number =>
   (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes) || 0;
 
-/** For an offset such as `+05:30` or an IANA name; the machine's zone if there is none. */
-export function zoneOffsets(zone: string | undefined): OffsetAt {
-  if (zone === undefined) return machineOffset;
-  const offsetIn = (text: string): number => {
-    const [, sign, hours, minutes] = /([+-])(\d\d?):?(\d\d)?/.exec(text) ?? [];
-    return signedMinutes(sign, hours, minutes);
-  };
-  if (/^(UTC$|[+-])/.test(zone)) return () => offsetIn(zone);
-  const format = new Intl.DateTimeFormat('en', { timeZone: zone, timeZoneName: 'longOffset' });
-  return offsetsOf((millis) => (Math.abs(millis) < 8e15 ? offsetIn(format.format(millis)) : 0));
+function offsetIn(text: string): number {
+  const [, sign, hours, minutes] = /([+-])(\d\d?):?(\d\d)?/.exec(text) ?? [];
+  return signedMinutes(sign, hours, minutes);
 }
 
+/** Minutes east of UTC at an instant, for an offset such as `+05:30`, an IANA name, or else the machine's zone. */
+export function instantOffsets(zone: string | undefined): (millis: number) => number {
+  if (zone === undefined) return (millis) => -new Date(millis).getTimezoneOffset() || 0;
+  if (/^(UTC$|[+-])/.test(zone)) {
+    const fixed = offsetIn(zone);
+    return () => fixed;
+  }
+  const format = namedZone(zone);
+  const lookUp = (millis: number): number => (Math.abs(millis) < 8e15 ? offsetIn(format.format(millis)) : 0);
+  // A look-up is slow, and on most days the offset is the same at both ends.
+  const byDay = new Map<number, number | null>();
+  return (millis) => {
+    const day = Math.floor(millis / DAY);
+    if (!byDay.has(day)) {
+      if (byDay.size === MAX_CACHED_DAYS) byDay.clear();
+      const first = lookUp(day * DAY);
+      byDay.set(day, first === lookUp((day + 1) * DAY) ? first : null);
+    }
+    return byDay.get(day) ?? lookUp(millis);
+  };
+}
+
+function namedZone(timeZone: string): Intl.DateTimeFormat {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  } catch {
+    throw new ScriptError('datetime.zone', `there is no time zone named "${timeZone}"`, {
+      help: 'use a name such as Europe/Oslo, or an offset such as +01:00',
+    });
+  }
+}
+
+export const zoneOffsets = (zone: string | undefined): OffsetAt => offsetsOf(instantOffsets(zone));
+
 /** ISO 8601 of any precision, as Pig reads it: the offset is kept, and a space may stand for the `T`. */
-export function parseIsoDateTime(text: string, offsetAt: OffsetAt = machineOffset): DateTime | undefined {
+export function parseIsoDateTime(text: string, offsetAt: OffsetAt = zoneOffsets(undefined)): DateTime | undefined {
   const match = ISO.exec(text[10] === ' ' ? `${text.slice(0, 10)}T${text.slice(11)}` : text);
   if (!match) return undefined;
   const local =

@@ -86,25 +86,30 @@ async function* seekChunks(fs: FileSystem, range: TextRange, cut: Cut): AsyncGen
   }
 }
 
-async function* streamChunks(fs: FileSystem, file: TextFile, cut: Cut): AsyncGenerator<Chunk> {
+/** Cuts text that can only be read in order. `path` names it in messages. */
+export async function* chunksOf(
+  content: AsyncIterable<Uint8Array>,
+  path: string,
+  cut: Cut = cutAtLine,
+): AsyncGenerator<Chunk> {
   let pieces: Uint8Array[] = [];
   let [at, held, wanted] = [0, 0, CHUNK_BYTES];
-  for await (const piece of contentOf(fs, file)) {
+  for await (const piece of content) {
     pieces.push(piece);
     held += piece.length;
     if (held < wanted) continue;
     const bytes = joinBytes(pieces);
-    const length = cutBytes(cut, bytes, file.path, at);
+    const length = cutBytes(cut, bytes, path, at);
     pieces = [bytes.subarray(length)];
-    if (length > 0) yield chunkOf(bytes, length, file.path, at);
-    else checkRecordSize(held, file.path, at);
+    if (length > 0) yield chunkOf(bytes, length, path, at);
+    else checkRecordSize(held, path, at);
     at += length;
     held -= length;
     wanted = Math.max(CHUNK_BYTES, held * 2);
   }
-  if (held > 0) yield chunkOf(joinBytes(pieces), held, file.path, at);
+  if (held > 0) yield chunkOf(joinBytes(pieces), held, path, at);
 }
 
 /** A range's content, a few megabytes at a time, without a byte-order mark. */
 export const readChunks = (fs: FileSystem, range: TextRange, cut: Cut = cutAtLine): AsyncGenerator<Chunk> =>
-  isSeekable(range.file) ? seekChunks(fs, range, cut) : streamChunks(fs, range.file, cut);
+  isSeekable(range.file) ? seekChunks(fs, range, cut) : chunksOf(contentOf(fs, range.file), range.file.path, cut);

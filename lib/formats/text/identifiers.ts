@@ -1,9 +1,11 @@
-/** The nearest name that a schema string can hold: `Größe (cm)` becomes `Grosse_cm`. Empty if nothing is left. */
+import { legalName, nameProblem } from '../../schema/names.ts';
+
+/** The nearest name that a column can have: `Größe (cm)` becomes `Grosse_cm`. Empty if nothing of it is left. */
 export function identifierOf(label: string): string {
-  if (/^[A-Za-z]\w*$/.test(label)) return label;
-  const plain = label.replaceAll('ß', 'ss').normalize('NFKD').replace(/\p{M}/gu, '');
-  const name = plain.split(/[^A-Za-z\d]+/).filter(Boolean).join('_');
-  return /^\d/.test(name) ? `c${name}` : name;
+  // A dot is legal in a name, but reads as a path in a projection.
+  if (!nameProblem(label, true) && !/[.#]/.test(label)) return label;
+  const spelt = label.replaceAll('ß', 'ss');
+  return /[A-Za-z\d]/.test(spelt.normalize('NFKD')) ? legalName(spelt) : '';
 }
 
 /** A distinct identifier for each label. Those that are identifiers already keep their names. */

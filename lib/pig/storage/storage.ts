@@ -37,4 +37,10 @@ export interface StoreRequest extends StorageRequest {
 }
 
 /** Checks the arguments, the schema and that the output is free. Nothing is written before the sink's `begin`. */
-export type Storer = (request: StoreRequest) => Promise<Sink & { warnings?: Diagnostic[] }>;
+export type Storer = (request: StoreRequest) => Promise<StorerSink>;
+
+export interface StorerSink extends Sink {
+  warnings?: Diagnostic[];
+  /** Whether the rows must come in a table's order of `sortColumns`, which differs from Pig's around nulls. */
+  tableOrder?: boolean;
+}
