@@ -23,7 +23,7 @@ async function describeSample({ text, place }: Sample, fs: FileSystem): Promise<
 }
 
 /** One warning for each cause, with its count and its first example. */
-export async function reportTallies(tallies: readonly Tally[], fs: FileSystem): Promise<Diagnostic[]> {
+export async function tallyWarnings(tallies: readonly Tally[], fs: FileSystem): Promise<Diagnostic[]> {
   const warnings: Diagnostic[] = [];
   for (const { code, message, span, count: times, sample } of tallies) {
     const outcome = code === 'cast.failed' ? `${count(times, 'value')} became null` : count(times, 'time');

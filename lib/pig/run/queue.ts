@@ -3,7 +3,7 @@ import { throwIfCancelled } from '../../diagnostics/errors.ts';
 import { runOutputs } from '../../engine/run.ts';
 import type { Output } from '../../engine/run-options.ts';
 import { lineageOf, type Relation } from '../lower/relation.ts';
-import { reportTallies } from '../report.ts';
+import { tallyWarnings } from '../report.ts';
 import { overlap, type Place, placesOf } from './places.ts';
 import type { Run } from './run.ts';
 
@@ -91,7 +91,7 @@ export class Queue {
       outputs.map((output, i) => ({ ...output, plan: plans[i] })),
       run.engineOptions,
     );
-    for (const warning of await reportTallies(tallies, run.fs))
+    for (const warning of await tallyWarnings(tallies, run.fs))
       this.reported.set(`${warning.span?.start} ${warning.message} ${warning.help}`, warning);
     return rows;
   }
