@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { transformSync } from 'esbuild';
 import { buildCore } from './core.ts';
+import { buildBrowser, buildDeclarations, writeModuleEntry } from './library.ts';
 import { buildVendors } from './vendor.ts';
 import { warmUp } from './warm-up.ts';
 
@@ -17,3 +18,6 @@ mkdirSync('dist/vendor', { recursive: true });
 await buildVendors(await buildCore());
 writeLaunchers();
 warmUp();
+writeModuleEntry();
+buildDeclarations();
+await buildBrowser();

@@ -49,13 +49,20 @@ function rangesOf(
   valid: Uint8Array | null,
   extent: number,
 ): [Int32Array, Int32Array] {
+  // apache-arrow may leave out the offsets of the nulls at the end.
   const bounds =
-    'stride' in type ? evenOffsets(length, type.stride) : int32sOf(offsets, sizes || !length ? length : length + 1);
-  const starts = bounds.subarray(0, length);
-  const ends = sizes ? int32sOf(sizes, length).map((size, row) => starts[row] + size) : bounds.slice(1);
+    'stride' in type ? evenOffsets(length, type.stride) : int32sOf(offsets, Math.min(offsets.length, length + 1));
+  const counts = sizes && int32sOf(sizes, length);
+  const [starts, ends] = [new Int32Array(length), new Int32Array(length)];
   for (let row = 0; row < length; row++) {
-    if (starts[row] < 0 || ends[row] < starts[row] || ends[row] > extent) throw new Error('an offset is out of range');
-    if (valid?.[row] === 0) ends[row] = starts[row];
+    if (valid?.[row] === 0) {
+      starts[row] = ends[row] = row > 0 ? ends[row - 1] : 0;
+      continue;
+    }
+    const end = counts ? bounds[row] + counts[row] : bounds[row + 1];
+    if (!(bounds[row] >= 0 && bounds[row] <= end && end <= extent)) throw new Error('an offset is out of range');
+    starts[row] = bounds[row];
+    ends[row] = end;
   }
   return [starts, ends];
 }

@@ -1,0 +1,49 @@
+import { convert } from '../lib/api/convert.ts';
+import { withoutCredentials } from '../lib/diagnostics/credentials.ts';
+import { printSchema } from '../lib/schema/schema-string.ts';
+import { defineCommand } from './command.ts';
+import { dataOutput } from './shell/data-output.ts';
+import { FORMAT_CHOICES, INPUT_OPTIONS, inputOf, inputOptionsOf } from './shell/input-options.ts';
+import { RESOURCE_OPTIONS } from './shell/shared-options.ts';
+import { counted } from './shell/units.ts';
+
+export const command = defineCommand({
+  summary: 'Copy rows between tables, CSV, TSV, JSON, Parquet, Arrow and Avro',
+  details: '--delimiter and --no-header describe the input if that is CSV or TSV, and otherwise the output.',
+  positionals: {
+    in: { describe: 'A table or file, a comma list or quoted glob of them, or - for standard input' },
+    out: { describe: 'A file, whose extension gives its format; a table, if it has none; or - for standard output' },
+  },
+  options: {
+    to: { type: 'string', choices: FORMAT_CHOICES, describe: 'The format of the output, if its name does not say' },
+    hint: { type: 'string', describe: 'The storage hint of the new table' },
+    'sort-by': { type: 'string', describe: 'The columns to sort by, with commas' },
+    overwrite: { type: 'boolean', describe: 'Replace the output, once the new one is whole' },
+    salvage: { type: 'boolean', describe: "Leave out a table's damaged rows, and say which they were" },
+    ...INPUT_OPTIONS,
+    ...RESOURCE_OPTIONS,
+  },
+  examples: [
+    ['zebra convert visits.csv visits', 'Make a table, inferring its schema'],
+    ['zebra convert visits visits.parquet', 'Export a table'],
+    ["zebra convert visits fast --hint 'COMPRESS BY lz4 SERIALIZE BY columnar' --sort-by url", 'Store it another way'],
+    ['zebra convert damaged rescued --salvage', 'Recover what can be read'],
+  ],
+  async run(flags, terminal): Promise<void> {
+    const { to, hint, overwrite, salvage, threads, memory } = flags;
+    const output = flags.out === '-' ? dataOutput(terminal, to ?? 'csv') : flags.out;
+    const result = await terminal.interruptible((signal) =>
+      convert(inputOf([flags.in], signal), output, {
+        ...inputOptionsOf(flags, terminal),
+        ...{ to, hint, overwrite, salvage, threads, memory, signal },
+        sortBy: flags['sort-by'],
+        onProgress: terminal.onProgress,
+        onSchema(schema, from): void {
+          if (from !== 'table' && flags.schema === undefined) terminal.note(`schema: ${printSchema(schema)}`);
+        },
+      }),
+    );
+    if (flags.out !== '-')
+      terminal.note(`wrote ${counted(result.rows, 'row')} to ${withoutCredentials(flags.out)} (${result.to})`);
+  },
+});

@@ -1,0 +1,30 @@
+import type { Description } from '../../lib/api/describe.ts';
+import { printValue } from '../../lib/formats/pig-text/print.ts';
+import { printSchema, printType } from '../../lib/schema/schema-string.ts';
+import type { ColumnDescription, TableDescription } from '../../lib/table/describe.ts';
+
+/** Bounds are text, so that a long or an infinity stays exact. */
+function columnJson({ type, range, ...column }: ColumnDescription): object {
+  const bounds = range && {
+    min: printValue(range.min, type),
+    max: printValue(range.max, type),
+    boundsCut: range.isCut,
+  };
+  return { ...column, type: printType(type), ...bounds };
+}
+
+function tableJson(table: TableDescription): object {
+  const groups = table.groups.map(({ security, columns, ...group }) => ({
+    ...group,
+    security: security && { ...security, perm: security.perm?.toString(8).padStart(3, '0') },
+    columns: columns.map(columnJson),
+  }));
+  return { ...table, schema: printSchema(table.schema), groups };
+}
+
+export function descriptionJson({ format, schema, rows, tables, files }: Description): string {
+  const parts = tables.length > 0 ? { tables: tables.map(tableJson) } : { files };
+  const text = JSON.stringify({ format, schema: printSchema(schema), rows, ...parts }, null, 2);
+  // JSON leaves these control characters as they are, and a terminal obeys them.
+  return `${text.replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)}\n`;
+}

@@ -1,0 +1,83 @@
+import type { Description } from '../../lib/api/describe.ts';
+import { printValue } from '../../lib/formats/pig-text/print.ts';
+import { printOptions } from '../../lib/schema/hint-options.ts';
+import { printItem } from '../../lib/schema/item.ts';
+import { printSchema, printType } from '../../lib/schema/schema-string.ts';
+import type { ColumnDescription, GroupDescription, TableDescription } from '../../lib/table/describe.ts';
+import { Grid, oneLine } from '../shell/grid.ts';
+import { counted, formatBar, formatCount, formatSize } from '../shell/units.ts';
+
+const BAR_WIDTH = 12;
+const BOUND_WIDTH = 28;
+
+const total = (sizes: number[]): number => sizes.reduce((sum, size) => sum + size, 0);
+
+function facts(pairs: [string, string][]): string {
+  return pairs.map(([name, value]) => `${name.padEnd(14)}${oneLine(value)}\n`).join('');
+}
+
+function apacheZebraText({ apacheZebra: { releases, reasons } }: TableDescription): string {
+  const verdict = releases ? `can read it (releases ${releases})` : 'cannot read it';
+  return reasons.length > 0 ? `${verdict}: ${reasons.join('; ')}` : verdict;
+}
+
+function groupGrid(groups: GroupDescription[]): Promise<string> {
+  const largest = groups.reduce((most, { storedBytes, rawBytes }) => Math.max(most, storedBytes, rawBytes), 1);
+  const sized = (bytes: number): string => `${formatBar(bytes / largest, BAR_WIDTH)} ${formatSize(bytes).padStart(8)}`;
+  const isSecured = groups.some(({ security }) => security);
+  const titles = ['group', 'serializer', 'codec', 'blocks', 'stored', 'raw', ...(isSecured ? ['access'] : [])];
+  const rows = groups.map(({ name, serializer, compressor, blocks, storedBytes, rawBytes, dropped, security }) => [
+    ...[name, serializer, compressor],
+    ...(dropped ? ['', 'dropped', ''] : [formatCount(blocks), sized(storedBytes), sized(rawBytes)]),
+    ...(isSecured ? [printOptions({ security })] : []),
+  ]);
+  return new Grid(titles.map((title) => ({ title, alignRight: title === 'blocks' }))).print(rows);
+}
+
+function boundText({ range, type }: ColumnDescription, end: 'min' | 'max'): string {
+  const text = range ? printValue(range[end], type) : '';
+  return text.length > BOUND_WIDTH ? `${text.slice(0, BOUND_WIDTH - 1)}…` : text;
+}
+
+function columnGrid(groups: GroupDescription[]): Promise<string> {
+  const titles = ['column', 'type', 'group', 'stored', 'nulls', 'min', 'max'];
+  const rows = groups.flatMap((group) =>
+    group.columns.map((column) => [
+      ...[printItem(column.name, column.keys), printType(column.type), group.name],
+      column.storedBytes === undefined ? '' : formatSize(column.storedBytes),
+      column.nulls === undefined ? '' : formatCount(column.nulls),
+      ...[boundText(column, 'min'), boundText(column, 'max')],
+    ]),
+  );
+  const known = titles.map((_, i) => i).filter((i) => rows.some((row) => row[i] !== ''));
+  const grid = new Grid(known.map((i) => ({ title: titles[i], alignRight: ['stored', 'nulls'].includes(titles[i]) })));
+  return grid.print(rows.map((row) => known.map((i) => row[i])));
+}
+
+async function tableText(table: TableDescription): Promise<string> {
+  const { groups, sortColumns } = table;
+  const [stored, raw] = [total(groups.map((group) => group.storedBytes)), total(groups.map((group) => group.rawBytes))];
+  const head = facts([
+    ['table', `${table.path} (format ${table.version})`],
+    ['schema', printSchema(table.schema)],
+    ['hint', table.hint || 'none'],
+    ['rows', `${formatCount(table.rows)} in ${counted(table.parts.length, 'part')}`],
+    ['size', `${formatSize(stored)} stored, ${formatSize(raw)} raw`],
+    ['sorted by', table.sorted ? sortColumns.join(', ') || "the application's own keys" : 'nothing'],
+    ['checksums', table.hasChecksums ? 'on every block' : 'none'],
+    ['Apache Zebra', apacheZebraText(table)],
+  ]);
+  return [head, await groupGrid(groups), await columnGrid(groups)].join('\n');
+}
+
+export async function descriptionText({ format, schema, rows, tables, files }: Description): Promise<string> {
+  const sections: string[] = [];
+  for (const table of tables) sections.push(await tableText(table));
+  if (tables.length === 1) return sections[0];
+  const size = formatSize(total(files.map(({ bytes }) => bytes)));
+  const what: [string, string] =
+    tables.length > 0
+      ? ['union of', counted(tables.length, 'table')]
+      : ['format', `${format}, ${size} in ${counted(files.length, 'file')}`];
+  return [...sections, facts([what, ['schema', printSchema(schema)], ['rows', formatCount(rows)]])].join('\n');
+}

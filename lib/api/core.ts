@@ -1,0 +1,21 @@
+// What the package exports both on Node and in a browser.
+
+export type { Diagnostic, SourceText, Span } from '../diagnostics/diagnostic.ts';
+export {
+  CancelledError,
+  DataError,
+  FileError,
+  LimitError,
+  ScriptError,
+  UsageError,
+  ZebraError,
+} from '../diagnostics/errors.ts';
+export { renderDiagnostic } from '../diagnostics/render.ts';
+export type { ColumnGroup, GroupColumn, Layout, Security } from '../schema/layout.ts';
+export { parseSchema, printSchema } from '../schema/schema-string.ts';
+export type { DataType, Field, Schema } from '../schema/types.ts';
+export type { FileOptions, Paths } from './options.ts';
+export type { Column, RowBatch } from './row-batch.ts';
+export { parseStorageHint } from './storage-hint.ts';
+export type { ReadRowsOptions, Table } from './table.ts';
+export type { Cell, NumberArray, Row } from './values.ts';

@@ -1,0 +1,11 @@
+export type { Progress } from '../engine/run-options.ts';
+export type { Problem } from '../table/damage.ts';
+export { type Conversion, type ConvertOptions, convert } from './convert.ts';
+export * from './core.ts';
+export { openTable, type ScanOptions } from './open-table.ts';
+export type { WorkOptions } from './options.ts';
+export type { PigFunction, PigLoader, PigLocation, PigStorer } from './pig-extensions.ts';
+export type { Input } from './read.ts';
+export type { Rows } from './rows-source.ts';
+export { type PigOptions, type PigResult, runPig } from './run-pig.ts';
+export { type WriteTableOptions, writeTable } from './write-table.ts';

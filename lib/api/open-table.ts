@@ -1,0 +1,23 @@
+import { throwIfCancelled } from '../diagnostics/errors.ts';
+import { openFileSystem } from '../fs/open.ts';
+import { openTableSource } from '../table/source.ts';
+import { stream } from './execute.ts';
+import { type FileOptions, type Paths, pathList, type WorkOptions, warn } from './options.ts';
+import { type SelectOptions, selectFromTable } from './select.ts';
+import { type Scan, Table } from './table.ts';
+
+export type ScanOptions = SelectOptions & WorkOptions;
+
+/** Opens a table, a zipped table or a URL; or the union of a list or glob of them. Only metadata is read. */
+export async function openTable(paths: Paths, options: FileOptions = {}): Promise<Table<ScanOptions>> {
+  throwIfCancelled(options.signal);
+  const [fs, list] = [openFileSystem(options), pathList(paths)];
+  const whole = await openTableSource(fs, list, {});
+  return new Table<ScanOptions>(whole, async (scan): Promise<Scan> => {
+    const open = async (projection?: string): Promise<typeof whole> =>
+      projection || scan.sorted ? openTableSource(fs, list, { projection, sorted: scan.sorted }) : whole;
+    const { plan, warnings } = await selectFromTable(open, scan);
+    warn(options, warnings);
+    return { schema: plan.fields, batches: stream(plan, { ...options, ...scan }) };
+  });
+}

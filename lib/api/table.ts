@@ -1,0 +1,59 @@
+import type { Schema } from '../schema/types.ts';
+import type { Source } from '../vector/source.ts';
+import type { Batch } from '../vector/vector.ts';
+import { eachRow, RowBatch } from './row-batch.ts';
+import type { Row } from './values.ts';
+
+export interface ReadRowsOptions {
+  /** Columns, record fields and map keys, such as `url, r.f, m#{a|b}`. Only their groups are read. */
+  columns?: string | readonly string[];
+  limit?: number;
+  /** Merges sorted tables in key order, instead of reading one after another. */
+  sorted?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Scan {
+  schema: Schema;
+  batches: AsyncIterable<Batch>;
+}
+
+export const projectionOf = ({ columns }: ReadRowsOptions): string | undefined =>
+  (typeof columns === 'string' ? columns : columns?.join(', '))?.trim() || undefined;
+
+/** One table, or the union of several. It holds no file open, and may be scanned any number of times. */
+export class Table<Options extends ReadRowsOptions = ReadRowsOptions> {
+  readonly schema: Schema;
+  /** The names of the columns that the rows come sorted by. */
+  readonly sortedBy: string[];
+
+  constructor(
+    source: Pick<Source, 'schema' | 'sortedBy'>,
+    private readonly startScan: (options: Partial<Options>) => Promise<Scan>,
+  ) {
+    this.schema = source.schema ?? [];
+    this.sortedBy = source.sortedBy.map((index) => this.schema[index].name);
+  }
+
+  /** The rows in batches, by column. This is the fast way to go through many. */
+  async *scan(options: Partial<Options> = {}): AsyncGenerator<RowBatch, void> {
+    for await (const { schema, batch } of this.batches(options)) yield new RowBatch(schema, batch);
+  }
+
+  /** The rows as plain objects. */
+  rows(options: Partial<Options> = {}): AsyncIterableIterator<Row> {
+    return eachRow(this.batches(options));
+  }
+
+  /** The rows as an Arrow IPC stream, for `tableFromIPC` in apache-arrow or flechette. */
+  async toArrow(options: Partial<Options> = {}): Promise<Uint8Array> {
+    const { arrowStreamOf } = await import('../formats/arrow/in-memory.ts');
+    const { schema, batches } = await this.startScan(options);
+    return arrowStreamOf(schema, batches);
+  }
+
+  private async *batches(options: Partial<Options>): AsyncGenerator<{ schema: Schema; batch: Batch }> {
+    const { schema, batches } = await this.startScan(options);
+    for await (const batch of batches) if (batch.length > 0) yield { schema, batch };
+  }
+}

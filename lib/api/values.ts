@@ -1,0 +1,117 @@
+import { int64sOf } from '../formats/typed/integers.ts';
+import type { DataType, Field } from '../schema/types.ts';
+import { packBytes, packList } from '../vector/compact.ts';
+import { itemTypeOf } from '../vector/read.ts';
+import { plainText } from '../vector/take.ts';
+import { decodeText } from '../vector/utf8.ts';
+import type { BytesVector, FixedVector, ListVector, LongVector, RecordVector, Vector } from '../vector/vector.ts';
+import { objectsOf } from './objects.ts';
+
+/**
+ * A long or biginteger is a bigint, a bigdecimal a string, bytes a Uint8Array, a datetime a Date,
+ * a record or map an object, and a collection an array of records.
+ */
+export type Cell = null | boolean | number | bigint | string | Uint8Array | Date | Row | Cell[];
+
+export interface Row {
+  [column: string]: Cell;
+}
+
+/** Text is cut from stretches of about this size, so a string that is kept holds little else alive. */
+const STRETCH_BYTES = 2 ** 14;
+
+/** One call to the decoder for many values is several times faster, and for ASCII its offsets are the bytes'. */
+function stringsOf(vector: BytesVector): string[] {
+  const { data, starts, ends, length } = packBytes(vector);
+  const strings: string[] = new Array(length);
+  for (let row = 0; row < length; ) {
+    const base = starts[row];
+    let stop = row + 1;
+    while (stop < length && ends[stop] - base <= STRETCH_BYTES) stop++;
+    const text = decodeText(data, base, ends[stop - 1]);
+    if (text.length === ends[stop - 1] - base)
+      for (; row < stop; row++) strings[row] = text.slice(starts[row] - base, ends[row] - base);
+    else for (; row < stop; row++) strings[row] = decodeText(data, starts[row], ends[row]);
+  }
+  return strings;
+}
+
+function textCells(vector: BytesVector, { kind }: DataType): Cell[] {
+  const { data, starts, ends, valid } = vector;
+  if (kind === 'bytes') return Array.from(starts, (start, row) => new Uint8Array(data.subarray(start, ends[row])));
+  const strings = stringsOf(vector);
+  return kind === 'biginteger' ? strings.map((text, row) => (valid?.[row] === 0 ? null : BigInt(text))) : strings;
+}
+
+function lookUp(entries: Cell[], codes: Int32Array): Cell[] {
+  const cells: Cell[] = new Array(codes.length);
+  for (let row = 0; row < codes.length; row++) cells[row] = entries[codes[row]];
+  return cells;
+}
+
+export type NumberArray = Int32Array | Float32Array | Float64Array | BigInt64Array;
+
+export function numbersOf(vector: Exclude<FixedVector, { kind: 'bool' }>): NumberArray {
+  return vector.kind === 'long' ? int64sOf(vector) : vector.values;
+}
+
+function boxed(numbers: NumberArray): Cell[] {
+  const cells: Cell[] = new Array(numbers.length);
+  for (let row = 0; row < cells.length; row++) cells[row] = numbers[row];
+  return cells;
+}
+
+function recordCells({ fields, length }: RecordVector, type: DataType): Cell[] {
+  if (type.kind === 'record') return rowsOf(fields, length, type.fields ?? []);
+  return Array.from((fields[0] as LongVector).values, (millis) => new Date(millis));
+}
+
+function listCells(vector: ListVector, type: DataType): Cell[] {
+  const { items, starts, ends } = packList(vector);
+  if (type.kind !== 'map') {
+    const cells = cellsOf(items, itemTypeOf(type));
+    return Array.from(starts, (start, row) => cells.slice(start, ends[row]));
+  }
+  const [keys, values] = (items as RecordVector).fields;
+  const [names, cells] = [cellsOf(keys, { kind: 'string' }) as string[], cellsOf(values, type.value)];
+  const entries = names.map((name, i) => [name, cells[i]] as const);
+  return Array.from(starts, (start, row) => Object.fromEntries(entries.slice(start, ends[row])));
+}
+
+/** What lies under a null is arbitrary. */
+function presentCells(vector: Vector, type: DataType): Cell[] {
+  switch (vector.kind) {
+    case 'bool':
+      return Array.from(vector.values, Boolean);
+    case 'bytes':
+      return textCells(vector, type);
+    case 'dictionary':
+      if (type.kind === 'bytes' || vector.entries.length > vector.length) return textCells(plainText(vector), type);
+      return lookUp(textCells(vector.entries, type), vector.codes);
+    case 'record':
+      return recordCells(vector, type);
+    case 'list':
+      return listCells(vector, type);
+    case 'variant': {
+      const members = vector.members.map((member) => cellsOf(member.vector, member.type));
+      return Array.from(vector.tags, (tag, row) => members[tag]?.[vector.slots[row]]);
+    }
+    default:
+      return boxed(numbersOf(vector));
+  }
+}
+
+export function cellsOf(vector: Vector, type: DataType): Cell[] {
+  const [cells, { valid }] = [presentCells(vector, type), vector];
+  if (valid) for (let row = 0; row < valid.length; row++) if (valid[row] === 0) cells[row] = null;
+  return cells;
+}
+
+export function rowsOf(columns: Vector[], length: number, fields: Field[]): Row[] {
+  const cells = columns.map((column, i) => cellsOf(column, fields[i].type));
+  return objectsOf(
+    fields.map(({ name }, i) => name || `col_${i}`),
+    cells,
+    length,
+  );
+}
