@@ -1,3 +1,5 @@
+import { withoutCredentials } from './credentials.ts';
+
 /** Text that a user wrote: a script, a macro file, a schema or a storage hint. */
 export interface SourceText {
   name: string;
@@ -29,7 +31,7 @@ export interface Diagnostic {
 export type Details = Pick<Diagnostic, 'span' | 'label' | 'help'>;
 
 export function warning(code: string, message: string, details: Details = {}): Diagnostic {
-  return { severity: 'warning', code, message, ...details };
+  return { severity: 'warning', code, message: withoutCredentials(message), ...details };
 }
 
 export interface Position {

@@ -1,3 +1,4 @@
+import { withoutCredentials } from './credentials.ts';
 import type { Details, Diagnostic, Span } from './diagnostic.ts';
 
 /** The base of every error that the user can cause. Anything else that is thrown is a bug. */
@@ -9,11 +10,11 @@ export class ZebraError extends Error {
   readonly help?: string;
 
   constructor(code: string, message: string, details: Details = {}) {
-    super(message);
+    super(withoutCredentials(message));
     this.code = code;
     this.span = details.span;
     this.label = details.label;
-    this.help = details.help;
+    this.help = details.help && withoutCredentials(details.help);
   }
 
   get diagnostic(): Diagnostic {

@@ -1,3 +1,4 @@
+import { withoutCredentials } from './credentials.ts';
 import { type Diagnostic, positionOf, type Span } from './diagnostic.ts';
 
 /** Longer source lines are shown as a window around the carets. */
@@ -28,5 +29,5 @@ export function renderDiagnostic({ severity, message, span, label, help }: Diagn
   else if (label) lines.push(`  help: ${label}`);
   for (let call = span?.calledFrom; call; call = call.calledFrom) lines.push(...excerpt(call, 'in this macro call'));
   if (help) lines.push(`  help: ${help}`);
-  return printable(lines.join('\n'));
+  return printable(withoutCredentials(lines.join('\n')));
 }

@@ -72,6 +72,8 @@ export interface TaskContext {
   fs: FileSystem;
   properties: Readonly<Record<string, string>>;
   tallies: Tallies;
+  /** Aborted when the task is stopped, for work that waits on something outside. */
+  signal?: AbortSignal;
 }
 
 export type Reader<Job = unknown, Piece = unknown> = (

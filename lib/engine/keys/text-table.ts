@@ -1,8 +1,8 @@
 import { copyBytes, viewOf, withRoom } from '../../vector/arrays.ts';
 import { checkExtent } from '../../vector/compact.ts';
+import { hashBytes, sameBytes } from '../../vector/hash-bytes.ts';
 import { plainText, take } from '../../vector/take.ts';
 import type { BytesVector, DictionaryVector, TextVector } from '../../vector/vector.ts';
-import { hashBytes } from './hash.ts';
 
 const UNSEEN = -2;
 
@@ -105,16 +105,4 @@ export class TextTable {
     }
     this.slots = slots;
   }
-}
-
-function sameBytes(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number): boolean {
-  const length = aEnd - aStart;
-  if (length !== bEnd - bStart) return false;
-  if (length < 4) {
-    for (let i = 0; i < length; i++) if (a.getUint8(aStart + i) !== b.getUint8(bStart + i)) return false;
-    return true;
-  }
-  for (let i = 0; i < length - 4; i += 4)
-    if (a.getInt32(aStart + i, true) !== b.getInt32(bStart + i, true)) return false;
-  return a.getInt32(aEnd - 4, true) === b.getInt32(bEnd - 4, true);
 }

@@ -1,4 +1,4 @@
-import { mix } from './hash.ts';
+import { mix } from '../../vector/hash-bytes.ts';
 
 /** Writes each row's id, and returns the table's new size. A slot is an id plus one, then the key's words. */
 type Probe = (words: Int32Array[], slots: Int32Array, size: number, insert: boolean, ids: Int32Array) => number;

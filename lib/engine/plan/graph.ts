@@ -3,14 +3,21 @@ import { mapPlanExprs, type Plan } from './plan.ts';
 
 type Scalar = Expr & { op: 'scalar' };
 
-/** The same node with each `scalar` replaced, also inside nested steps. */
-export function replaceScalars(plan: Plan, replace: (scalar: Scalar) => Expr): Plan {
-  const rewrite = (root: Expr): Expr =>
-    rewriteExpr(root, (expr) => {
-      if (expr.op === 'scalar') return replace(expr);
-      return expr.op === 'nested' ? { ...expr, steps: expr.steps.map((step) => mapStepExprs(step, rewrite)) } : expr;
+/** Replaces each `scalar`, also inside nested steps. An expression without any is returned as it is. */
+export function replaceScalarsIn(root: Expr, replace: (scalar: Scalar) => Expr): Expr {
+  let found = false;
+  const rewrite = (top: Expr): Expr =>
+    rewriteExpr(top, (expr) => {
+      if (expr.op === 'nested') return { ...expr, steps: expr.steps.map((step) => mapStepExprs(step, rewrite)) };
+      found ||= expr.op === 'scalar';
+      return expr.op === 'scalar' ? replace(expr) : expr;
     });
-  return mapPlanExprs(plan, rewrite);
+  const rewritten = rewrite(root);
+  return found ? rewritten : root;
+}
+
+export function replaceScalars(plan: Plan, replace: (scalar: Scalar) => Expr): Plan {
+  return mapPlanExprs(plan, (expr) => replaceScalarsIn(expr, replace));
 }
 
 export function scalarsOf(plan: Plan): Scalar[] {

@@ -2,6 +2,7 @@ import type { Chunk, Emission } from './stage.ts';
 
 /** What a task needs from the thread or process that runs it. */
 export interface TaskHost {
+  signal?: AbortSignal;
   readChunk(chunk: Chunk): Uint8Array | Promise<Uint8Array>;
   /** Waits while the consumer is behind. */
   emit(emission: Emission, taskIndex: number): void | Promise<void>;

@@ -43,7 +43,7 @@ export type TaskRunner = (task: Task, attempt: string) => Promise<TaskSummary>;
 /** The one way that a stage's tasks run: on the calling thread, on a worker, or on a cluster's executor. */
 export function taskRunner(stage: Stage, host: TaskHost): TaskRunner {
   const properties = { ...stage.files.properties };
-  const context = { fs: openFileSystem(stage.files), properties, tallies: new Tallies() };
+  const context = { fs: openFileSystem(stage.files), properties, tallies: new Tallies(), signal: host.signal };
   const pipelines = new Pipelines(context, host);
   let output: Output | undefined;
   return async ({ index, pipeline, feed }, attempt) => {

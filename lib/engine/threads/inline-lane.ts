@@ -1,4 +1,4 @@
-import { CancelledError } from '../../diagnostics/errors.ts';
+import { throwIfCancelled } from '../../diagnostics/errors.ts';
 import { type TaskRunner, taskRunner } from '../tasks/run-task.ts';
 import type { Stage, Task } from '../tasks/stage.ts';
 import { readChunk } from './chunk-store.ts';
@@ -13,7 +13,7 @@ export class InlineLane implements Lane {
   private run?: TaskRunner;
   private listener?: LaneListener;
   private running = Promise.resolve();
-  private stopped = false;
+  private readonly stop = new AbortController();
   private backlogKb = 0;
   private resume?: () => void;
   private turnEnds = 0;
@@ -23,6 +23,7 @@ export class InlineLane implements Lane {
     this.turnEnds = Date.now() + TURN_MS;
     this.run = taskRunner(stage, {
       readChunk,
+      signal: this.stop.signal,
       checkpoint: () => this.checkpoint(),
       emit: async (emission, index) => {
         const size = emissionKb(emission);
@@ -31,7 +32,7 @@ export class InlineLane implements Lane {
           this.backlogKb -= size;
           this.resume?.();
         });
-        while (this.backlogKb > MAX_BACKLOG_KB && !this.stopped) {
+        while (this.backlogKb > MAX_BACKLOG_KB && !this.stop.signal.aborted) {
           await new Promise<void>((resolve) => {
             this.resume = resolve;
           });
@@ -46,7 +47,7 @@ export class InlineLane implements Lane {
       await new Promise(setImmediate);
       this.turnEnds = Date.now() + TURN_MS;
     }
-    if (this.stopped) throw new CancelledError('run.cancelled', 'cancelled');
+    throwIfCancelled(this.stop.signal);
   }
 
   give(task: Task): void {
@@ -65,7 +66,7 @@ export class InlineLane implements Lane {
   }
 
   end(): Promise<void> {
-    this.stopped = true;
+    if (this.load > 0) this.stop.abort();
     this.resume?.();
     return this.running;
   }
