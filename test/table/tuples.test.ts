@@ -1,0 +1,75 @@
+import { deepStrictEqual } from 'node:assert';
+import fc from 'fast-check';
+import t from 'tap';
+import { loadCodec } from '../../lib/codecs/registry.ts';
+import { ZebraError } from '../../lib/diagnostics/errors.ts';
+import { BYTES, INT, LONG, OPEN_RECORD, recordOf } from '../../lib/schema/types.ts';
+import { serializer } from '../../lib/table/pig/serializer.ts';
+import { ByteReader } from '../../lib/tfile/byte-reader.ts';
+import { ByteWriter } from '../../lib/tfile/byte-writer.ts';
+import { fromValues } from '../../lib/vector/build.ts';
+import { toValues } from '../../lib/vector/read.ts';
+import { anyColumn, anyType } from '../vector/arbitraries.ts';
+
+const codec = await loadCodec('none');
+const runs = Number(process.env.FUZZ_RUNS ?? 400);
+const anyBlock = anyColumn.filter(({ values }) => values.length > 0);
+
+const encode = (type, values) =>
+  serializer.encoder([type], codec)({ length: values.length, columns: [fromValues(values, type)] }, null)[0].stored;
+
+async function decode(type, stored, rows, selected = null) {
+  const page = async () => ({ stored, rawSize: stored.length });
+  const [vector] = await serializer
+    .decoder([type], codec, [{ index: 0 }])({ rows, page })
+    .read([0], selected);
+  return toValues(vector, type);
+}
+
+t.test('the selected rows come back', async (t) => {
+  const check = async ({ type, values }) => {
+    const isOdd = (_, row) => row % 2 === 1;
+    const odd = Int32Array.from(values.keys()).filter(isOdd);
+    deepStrictEqual(
+      await decode(type, encode(type, values), values.length, odd),
+      structuredClone(values).filter(isOdd),
+    );
+  };
+  await t.resolves(fc.assert(fc.asyncProperty(anyBlock, check), { seed: 1, numRuns: runs }));
+});
+
+t.test('values keep their tags under any declared type', async (t) => {
+  const check = async ({ type, values }, declared) => {
+    const stored = encode(type, values);
+    const read = await decode(declared, stored, values.length);
+    deepStrictEqual(encode(declared, read), stored);
+  };
+  await t.resolves(fc.assert(fc.asyncProperty(anyBlock, anyType, check), { seed: 2, numRuns: runs }));
+  const short = [[1], { type: OPEN_RECORD, value: [] }, { type: LONG, value: 2 }, null];
+  const type = recordOf([{ name: 'a', type: INT }]);
+  t.strictSame(await decode(type, encode(type, short), 4), short);
+  t.strictSame(await decode(INT, Uint8Array.of(0, 7, 110, 0, 0, 0, 1, 6, 0xff), 1), [-1]);
+});
+
+t.test('any bytes give values or one of our errors', async (t) => {
+  const anyByte = fc.oneof(fc.nat(255), fc.constantFrom(1, 6, 50, 55, 65, 70, 100, 110, 120, 127, 255));
+  const check = async ({ type, values }, edits) => {
+    const stored = encode(type, values);
+    for (const [at, byte] of edits) stored[at % stored.length] = byte;
+    await decode(type, stored, values.length).catch((error) => error instanceof ZebraError || Promise.reject(error));
+  };
+  const anyEdits = fc.array(fc.tuple(fc.nat(), anyByte), { minLength: 1, maxLength: 3 });
+  await t.resolves(fc.assert(fc.asyncProperty(anyBlock, anyEdits, check), { seed: 3, numRuns: runs }));
+  const nested = new ByteWriter();
+  for (let depth = 0; depth < 100_000; depth++) nested.bytes(Uint8Array.of(110)).i32(1);
+  const block = new ByteWriter().vint(0).vbytes(nested.bytes(Uint8Array.of(1)).finish());
+  await t.rejects(decode(BYTES, block.finish(), 1), { code: 'limit.nesting' });
+});
+
+t.test('variable integers take their shortest form', async (t) => {
+  const sizes = { 127: 1, 128: 2, 5119: 2, 5120: 3, 1048575: 3, 1048576: 4, 134217727: 4, 134217728: 5, 2147483648: 6 };
+  for (const [value, size] of Object.entries(sizes)) {
+    const bytes = new ByteWriter().vint(Number(value)).finish();
+    t.strictSame([bytes.length, new ByteReader(bytes).vint()], [size, Number(value)]);
+  }
+});
