@@ -12,7 +12,7 @@ export type Needs = Map<number, Demand>;
 /** Of a collection, only how many elements it has. */
 export const SIZE_ONLY: Demand = { fields: new Map() };
 
-export const ascending = (needs: Needs): number[] => [...needs.keys()].sort((a, b) => a - b);
+export const indexesOf = (needs: Needs): number[] => [...needs.keys()].sort((a, b) => a - b);
 
 export function addNeed(needs: Needs, index: number, demand: Demand): void {
   let known = needs.get(index);
@@ -86,5 +86,5 @@ function partsOf(type: DataType, demand: Exclude<Demand, 'all'>): UsedParts | un
   if ('keys' in demand) return { keys: [...demand.keys] };
   const fields = type.kind === 'record' && type.fields;
   if (!fields || !demand.fields.size) return undefined;
-  return { fields: ascending(demand.fields).map((i) => requestFor(i, fields[i].type, demand.fields.get(i))) };
+  return { fields: indexesOf(demand.fields).map((i) => requestFor(i, fields[i].type, demand.fields.get(i))) };
 }

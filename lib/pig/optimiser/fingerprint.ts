@@ -1,7 +1,7 @@
 const identities = new WeakMap<object, number>();
 let identityCount = 0;
 
-function identityOf(object: object): number {
+export function identityOf(object: object): number {
   if (!identities.has(object)) identities.set(object, identityCount++);
   return identities.get(object) as number;
 }

@@ -1,10 +1,10 @@
-import { column, type Expr, literal } from '../../engine/plan/expr.ts';
+import { type Expr, leadingColumns, literal } from '../../engine/plan/expr.ts';
 import { mapPlanExprs, type Plan } from '../../engine/plan/plan.ts';
-import { BOOL, BYTES, type DataType, type Field, type RecordType } from '../../schema/types.ts';
+import { BOOL, BYTES, type DataType, type Field, type RecordType, typesOf } from '../../schema/types.ts';
 
 export const unnamed = (typed: readonly { type: DataType }[]): Field[] => typed.map(({ type }) => ({ name: '', type }));
 
-export const columnsIn = (plan: Plan): Expr[] => plan.fields.map(({ type }, index) => column(index, type));
+export const columnsIn = (plan: Plan): Expr[] => leadingColumns(typesOf(plan.fields));
 
 export function project(input: Plan, expressions: Expr[], fields: Field[] = unnamed(expressions)): Plan {
   return { kind: 'project', expressions, fields, inputs: [input], span: input.span };

@@ -4,6 +4,7 @@ import { pushLimits } from './limits.ts';
 import { dropUnseenOrder } from './order.ts';
 import { prune } from './prune.ts';
 import { pushFilters } from './push-filters.ts';
+import { shareExprs } from './share-exprs.ts';
 import { simplify } from './simplify.ts';
 import { useScanOrder } from './sorted-scans.ts';
 
@@ -21,6 +22,7 @@ const PASSES: ((roots: Plan[]) => Plan[])[] = [
   dropUnseenOrder,
   useScanOrder,
   pushLimits,
+  shareExprs,
 ];
 
 /** Plans that give the same rows with less work. Nodes that several roots share stay shared. */

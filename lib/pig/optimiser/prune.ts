@@ -1,7 +1,7 @@
 import { column, type Expr, record, rewriteExpr } from '../../engine/plan/expr.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { type CollectionType, collectionOf, type RecordType } from '../../schema/types.ts';
-import { addNeed, ascending, type Demand, type Needs, requestFor, SIZE_ONLY, trim } from './demand.ts';
+import { addNeed, type Demand, indexesOf, type Needs, requestFor, SIZE_ONLY, trim } from './demand.ts';
 import { Graph, mapScalars, scalarsOf } from './graph.ts';
 import { columnsIn, fieldOf, mapExprsByInput, nullOf, offsetOf, project } from './nodes.ts';
 
@@ -36,7 +36,7 @@ function trimPassing(plan: Plan, needs: Needs, reads: Needs[]): Trimmed {
   }
   const node = trimExprs(plan, reads);
   const passed = plan.kind === 'union' ? reads.slice(0, 1) : reads;
-  const kept = passed.flatMap((read, i) => ascending(read).map((index) => index + (offsetOf(plan, i) as number)));
+  const kept = passed.flatMap((read, i) => indexesOf(read).map((index) => index + (offsetOf(plan, i) as number)));
   return { node, reads, kept: plan.kind === 'rank' ? [0, ...kept] : kept };
 }
 
@@ -45,11 +45,11 @@ function trimNode(plan: Plan, needs: Needs): Trimmed {
   const all = plan.fields.map((_, i) => i);
   switch (plan.kind) {
     case 'scan': {
-      const kept = ascending(needs);
+      const kept = indexesOf(needs);
       return { node: trimExprs(plan, [needs]), reads: [needs], kept };
     }
     case 'project': {
-      const kept = ascending(needs);
+      const kept = indexesOf(needs);
       const expressions = kept.map((i) => trim(plan.expressions[i], needs.get(i) as Demand, reads[0]));
       return { node: { ...plan, expressions }, reads, kept };
     }
@@ -80,7 +80,7 @@ function renumbered(expr: Expr, positions: Map<number, number>): Expr {
 
 function narrowScan(plan: PlanOf<'scan'>, needs: Needs, kept: number[]): Plan {
   const outputs = new Set(kept);
-  const read = [...kept, ...ascending(needs).filter((i) => !outputs.has(i))];
+  const read = [...kept, ...indexesOf(needs).filter((i) => !outputs.has(i))];
   const columns = read.map((i) => {
     const asked = plan.request.columns[i];
     const { schema } = plan.source;
@@ -139,7 +139,7 @@ export function prune(roots: Plan[]): Plan[] {
   const keptBy = (plan: Plan): number[] => (trimmed.get(plan) as Trimmed).kept;
   return graph.rebuild((old, rebuilt) => {
     const { node, reads, kept } = trimmed.get(old) as Trimmed;
-    const wanted = reads.map(ascending);
+    const wanted = reads.map(indexesOf);
     const inputs = old.inputs.map((input, i) => {
       const [plan, given] = [rebuilt.get(input), positionsOf(keptBy(input))];
       const columns = wanted[i].map((index) => given.get(index) as number);

@@ -28,6 +28,8 @@ const dropConstantKeys: Rule = (plan) => {
   if (plan.kind !== 'aggregate' || !plan.keys.some(({ op }) => op === 'literal')) return undefined;
   const isConstant = (index: number): boolean => plan.keys[index]?.op === 'literal';
   const keys = plan.keys.filter((_, i) => !isConstant(i));
+  // A lone text key is ordered by its bytes, and one among several is not.
+  if (plan.ordered && keys.length === 1 && keys[0].type.kind === 'string') return undefined;
   const fields = plan.fields.filter((_, i) => !isConstant(i));
   let next = 0;
   const expressions = plan.fields.map(({ type }, i) => (isConstant(i) ? plan.keys[i] : column(next++, type)));

@@ -63,6 +63,8 @@ function nullsComeFirst(type: DataType, place: number, order: ScanOrder): boolea
 function isSortedAlready({ keys, tableOrder }: PlanOf<'sort'>, order: ScanOrder | undefined): boolean {
   if (!order || !keys.every(({ expr, descending }, i) => !descending && placeOf(expr, order) === i)) return false;
   if (tableOrder && keys.length === order.length) return true;
+  // Among several keys, Pig orders text by UTF-16 rather than by its bytes.
+  if (!tableOrder && keys.length > 1 && keys.some(({ expr }) => expr.type.kind === 'string')) return false;
   return keys.every(({ expr }, i) => nullsComeFirst(expr.type, i, order));
 }
 

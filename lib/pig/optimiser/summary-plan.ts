@@ -1,4 +1,4 @@
-import { type AggregateName, type Expr, literal, record } from '../../engine/plan/expr.ts';
+import { type AggregateName, ascending, type Expr, literal, record } from '../../engine/plan/expr.ts';
 import type { AggregateCall, Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { BOOL, INT, LONG } from '../../schema/types.ts';
 import { filtered } from './conditions.ts';
@@ -79,7 +79,10 @@ function secondLevel(group: PlanOf<'cogroup'>, branches: Branch[], summaries: Su
     const counted = name === 'countAll' ? 'count' : name;
     return { name: distinct ? counted : COMBINED_BY[name], input: columns[keys.length + i], type };
   });
-  return aggregate(group, input, keys, calls, group.ordered);
+  const plan = aggregate(group, input, keys, calls, group.ordered);
+  // A lone text key is ordered by its bytes, which the extra key would undo.
+  if (!group.ordered || group.sides.length === 1 || keys.length !== 2 || keys[0].type.kind !== 'string') return plan;
+  return { kind: 'sort', keys: [ascending(keys[0])], fields: plan.fields, inputs: [plan], span: group.span };
 }
 
 /** A plan with the rows of the cogroup, but with a record of all the summaries in place of each bag. */

@@ -96,7 +96,8 @@ export function traitsOf(expr: Expr): Traits {
   if (traits) return traits;
   traits = {
     canFail: mayFail(expr),
-    volatile: expr.op === 'call' && expr.callee.volatile === true,
+    // A user's function may keep state.
+    volatile: expr.op === 'call' && (expr.callee.volatile === true || !builtinOf(expr)),
     cost: ownCost(expr),
     hasScalar: expr.op === 'scalar',
     size: 1,

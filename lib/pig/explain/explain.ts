@@ -1,0 +1,127 @@
+import { withoutCredentials } from '../../diagnostics/credentials.ts';
+import { positionOf } from '../../diagnostics/diagnostic.ts';
+import { printable } from '../../diagnostics/render.ts';
+import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
+import { publicName } from '../check/names.ts';
+import { Graph } from '../optimiser/graph.ts';
+import { printAggregate, printExpr, printKeys, printList } from './print-expr.ts';
+import { describeScan } from './scan.ts';
+
+/** A column with no name goes by its expression, if that is no longer than this. */
+const MAX_NAME_LENGTH = 60;
+
+/** A heading, then details. `computed` has the text of each output column that the node makes. */
+interface Description {
+  lines: string[];
+  computed?: string[];
+}
+
+function groupingLines(plan: PlanOf<'aggregate' | 'cogroup'>, hasKeys: boolean): string[] {
+  if (!hasKeys) return [];
+  const method = plan.collected ? 'collected from the sorted scan, with no shuffle' : 'by hashing';
+  return [`${method}; ${plan.ordered ? 'in key order' : 'in any order'}`];
+}
+
+function describeAggregate(plan: PlanOf<'aggregate'>, names: string[]): Description {
+  const keys = plan.keys.map((key) => printExpr(key, names));
+  const calls = plan.aggregates.map(({ name, input }) => printAggregate(name, input ? printExpr(input, names) : '*'));
+  const by = keys.join(', ') || 'all';
+  const lines = calls.length ? [`aggregate by ${by}`, calls.join(', ')] : [`distinct ${by}`];
+  return { lines: [...lines, ...groupingLines(plan, keys.length > 0)], computed: [...keys, ...calls] };
+}
+
+function describeJoin({ keys, keepUnmatched: [left, right], strategy }: PlanOf<'join'>, names: string[][]): string {
+  const outer = left && right ? 'full outer ' : left ? 'left outer ' : right ? 'right outer ' : '';
+  const pairs = keys[0].map((key, i) => `${printExpr(key, names[0])} == ${printExpr(keys[1][i], names[1])}`);
+  return `${outer}${strategy} join on ${pairs.join(' AND ')}`;
+}
+
+function headingOf(
+  plan: Exclude<Plan, { kind: 'scan' | 'project' | 'aggregate' | 'cogroup' }>,
+  inputs: string[][],
+): string {
+  const [names] = inputs;
+  switch (plan.kind) {
+    case 'filter':
+    case 'assert':
+      return `${plan.kind} ${printExpr(plan.condition, names)}`;
+    case 'unnest':
+      return `flatten ${names[plan.column]}`;
+    case 'join':
+      return describeJoin(plan, inputs);
+    case 'sort':
+      return `sort by ${printKeys(plan.keys, names)}`;
+    case 'top':
+      return `top ${plan.count} by ${printKeys(plan.keys, names)}${plan.groupKeys.length ? ` for each ${printList(plan.groupKeys, names)}` : ''}`;
+    case 'rank':
+      return `${plan.dense ? 'dense ' : ''}rank by ${printKeys(plan.keys, names) || 'position'}`;
+    case 'limit':
+      return `limit ${printExpr(plan.count, names)}`;
+    case 'sample':
+      return `sample ${printExpr(plan.fraction, names)}`;
+    case 'stream':
+      return `stream through \`${plan.command.line}\``;
+    case 'cross':
+    case 'union':
+      return plan.kind;
+  }
+}
+
+async function describe(plan: Plan, inputs: string[][]): Promise<Description> {
+  switch (plan.kind) {
+    case 'scan':
+      return { lines: ['scan', ...(await describeScan(plan))], computed: plan.source.schema ? undefined : ['row'] };
+    case 'project': {
+      const computed = plan.expressions.map((expr) => printExpr(expr, inputs[0]));
+      const shown = computed.map((text, i) => {
+        const name = publicName(plan.fields[i].name);
+        return name && name !== text && !name.endsWith(`::${text}`) ? `${text} AS ${name}` : text;
+      });
+      return { lines: [`generate ${shown.join(', ') || 'no columns'}`], computed };
+    }
+    case 'aggregate':
+      return describeAggregate(plan, inputs[0]);
+    case 'cogroup': {
+      const keys = plan.sides.map((side, i) => printList(side.keys, inputs[i]) || 'all');
+      const bags = plan.sides.map(({ element }, i) => `bags of ${printExpr(element, inputs[i])}`);
+      return {
+        lines: [`group by ${keys.join(' and by ')}`, ...bags, ...groupingLines(plan, plan.sides[0].keys.length > 0)],
+      };
+    }
+    default: {
+      const passed = plan.kind === 'union' ? inputs[0] : inputs.flat();
+      return { lines: [headingOf(plan, inputs)], computed: passed.length === plan.fields.length ? passed : undefined };
+    }
+  }
+}
+
+/** The steps of a plan in the order that they run, numbered so that each can name its inputs. */
+export async function explainPlan(root: Plan): Promise<string> {
+  const steps = new Map<Plan, { number: number; names: string[] }>();
+  const text: string[] = [];
+  const { nodes } = new Graph([root]);
+  const width = String(nodes.length).length;
+  for (const plan of nodes) {
+    const number = steps.size + 1;
+    const inputs = plan.inputs.map((input) => steps.get(input) as { number: number; names: string[] });
+    const {
+      lines: [heading, ...details],
+      computed,
+    } = await describe(
+      plan,
+      inputs.map(({ names }) => names),
+    );
+    const names = plan.fields.map(({ name }, i) => {
+      const made = computed?.[i] ?? '';
+      return publicName(name) || (made && made.length <= MAX_NAME_LENGTH ? made : `$${i}`);
+    });
+    steps.set(plan, { number, names });
+    const followsOn = inputs.length === 0 || (inputs.length === 1 && inputs[0].number === number - 1);
+    const from = followsOn ? [] : [`from ${inputs.map((input) => input.number).join(' and ')}`];
+    const place = plan.span ? [`line ${positionOf(plan.span).line}`] : [];
+    const notes = [...from, ...place].join(', ');
+    text.push(`${String(number).padStart(width)}. ${heading}${notes && `  [${notes}]`}`);
+    for (const detail of details) text.push(`${' '.repeat(width + 4)}${detail}`);
+  }
+  return printable(withoutCredentials(`${text.join('\n')}\n`));
+}
