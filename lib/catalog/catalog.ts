@@ -1,0 +1,82 @@
+/** Names are in lower case, as Hive keeps them. */
+export interface TableName {
+  database: string;
+  name: string;
+}
+
+export type Properties = Record<string, string>;
+
+export interface Database {
+  name: string;
+  location: string;
+  comment?: string;
+  properties: Properties;
+}
+
+export interface Column {
+  name: string;
+  /** In Hive's spelling, such as `array<int>`. Other programs may have used types that cannot be read here. */
+  type: string;
+  comment?: string;
+}
+
+/** How files are encoded, by the Java classes that Hive names. See storage.ts. */
+export interface Storage {
+  inputFormat: string;
+  outputFormat: string;
+  serde: string;
+  parameters: Properties;
+}
+
+export interface Table extends TableName {
+  columns: Column[];
+  partitionColumns: Column[];
+  storage: Storage;
+  location: string;
+  /** Dropping an external table, or a partition of one, keeps its files. */
+  external: boolean;
+  properties: Properties;
+  /** Only other programs make these. */
+  isView?: boolean;
+  isBucketed?: boolean;
+}
+
+export interface Partition {
+  /** One for each partition column, as text. */
+  values: string[];
+  location: string;
+  storage: Storage;
+}
+
+/** Something to create. Without a location, the catalog chooses one. */
+export type Draft<T> = Omit<T, 'location'> & { location?: string };
+
+/**
+ * Names, schemas and locations. Every change is atomic, also among processes. What is missing or
+ * in the way is reported by the errors in refusals.ts. Creating something also makes its folder.
+ */
+export interface Catalog {
+  /** For messages, such as `the warehouse "zebra-warehouse"`. */
+  readonly title: string;
+
+  listDatabases(): Promise<string[]>;
+  findDatabase(name: string): Promise<Database | undefined>;
+  createDatabase(database: Draft<Database>): Promise<void>;
+  /** It must have no tables. */
+  dropDatabase(name: string): Promise<void>;
+
+  listTables(database: string): Promise<string[]>;
+  findTable(name: TableName): Promise<Table | undefined>;
+  createTable(table: Draft<Table>): Promise<void>;
+  dropTable(table: Table): Promise<void>;
+  /** Called before a table's files change, so that other programs stop trusting what they counted. */
+  forgetStatistics(table: Table): Promise<void>;
+
+  /** The values of every partition, in the order of their names. This is cheap; `getPartitions` may not be. */
+  listPartitions(table: Table): Promise<string[][]>;
+  /** Those of the wanted partitions that exist, in the same order. */
+  getPartitions(table: Table, wanted: string[][]): Promise<Partition[]>;
+  /** Adds all of them, or none. They take the table's storage. */
+  addPartitions(table: Table, partitions: Draft<Omit<Partition, 'storage'>>[]): Promise<void>;
+  dropPartitions(table: Table, partitions: string[][]): Promise<void>;
+}

@@ -1,0 +1,155 @@
+import type { Configuration, Setting } from '../../fs/configuration.ts';
+import { isInside, joinPath } from '../../fs/paths.ts';
+import type { Catalog, Database, Draft, Partition, Table, TableName } from '../catalog.ts';
+import { partitionName, valuesOfPartitionName } from '../names.ts';
+import {
+  alreadyExists,
+  databaseLabel,
+  databaseNotEmpty,
+  doesNotExist,
+  partitionExists,
+  tableLabel,
+} from '../refusals.ts';
+import { MetastoreClient, Refusal } from './client.ts';
+import type { HiveDatabase, HivePartition, HiveTable } from './idl.ts';
+import { descriptorOf, fromHiveLocation, fromHiveTable, storageOf, toHiveLocation, toHiveTable } from './records.ts';
+
+/** As Hive's own client asks. */
+const PARTITIONS_AT_ONCE = 300;
+const NO_LIMIT = -1;
+const STATISTICS = /^(COLUMN_STATS_ACCURATE|numFiles|numRows|rawDataSize|totalSize|spark\.sql\.statistics\..*)$/;
+
+/** For `catch`: what to give or throw instead of one kind of refusal. */
+function when<T>(reason: Refusal['reason'], instead: () => T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof Refusal && error.reason === reason) return instead();
+    throw error;
+  };
+}
+
+const failWhen = (reason: Refusal['reason'], error: Error): ((error: unknown) => never) =>
+  when(reason, () => {
+    throw error;
+  });
+
+class HiveCatalog implements Catalog {
+  readonly title: string;
+  private readonly client: MetastoreClient;
+
+  constructor(client: MetastoreClient) {
+    this.client = client;
+    this.title = client.title;
+  }
+
+  async listDatabases(): Promise<string[]> {
+    return (await this.client.call<string[]>('get_all_databases')).sort();
+  }
+
+  async findDatabase(name: string): Promise<Database | undefined> {
+    const found = await this.client.call<HiveDatabase>('get_database', name).catch(when('missing', () => undefined));
+    if (!found) return undefined;
+    const { locationUri, description, parameters = {} } = found;
+    return { name, location: fromHiveLocation(locationUri), comment: description, properties: parameters };
+  }
+
+  async createDatabase({ name, location, comment, properties }: Draft<Database>): Promise<void> {
+    const [locationUri, ownerName] = [toHiveLocation(location), this.client.user];
+    const database: HiveDatabase = { name, description: comment, locationUri, parameters: properties, ownerName };
+    await this.client.call('create_database', database).catch(failWhen('exists', alreadyExists(databaseLabel(name))));
+  }
+
+  async dropDatabase(name: string): Promise<void> {
+    if ((await this.listTables(name)).length > 0) throw databaseNotEmpty(name);
+    // The server would delete the whole folder, with the files of any external table that was kept there.
+    const [deleteData, cascade] = [false, false];
+    const missing = failWhen('missing', doesNotExist(databaseLabel(name)));
+    await this.client.call('drop_database', name, deleteData, cascade).catch(missing);
+  }
+
+  async listTables(database: string): Promise<string[]> {
+    const names = await this.client.call<string[]>('get_all_tables', database);
+    if (names.length === 0 && !(await this.findDatabase(database))) throw doesNotExist(databaseLabel(database));
+    return names.sort();
+  }
+
+  async findTable(name: TableName): Promise<Table | undefined> {
+    const found = await this.fetchTable(name);
+    return found && fromHiveTable(found);
+  }
+
+  async createTable(table: Draft<Table>): Promise<void> {
+    if (!(await this.findDatabase(table.database))) throw doesNotExist(databaseLabel(table.database));
+    const exists = failWhen('exists', alreadyExists(tableLabel(table)));
+    await this.client.call('create_table', toHiveTable(table, this.client.user)).catch(exists);
+  }
+
+  async dropTable(table: Table): Promise<void> {
+    const missing = failWhen('missing', doesNotExist(tableLabel(table)));
+    await this.client.call('drop_table', table.database, table.name, !table.external).catch(missing);
+  }
+
+  async forgetStatistics(table: Table): Promise<void> {
+    const found = await this.fetchTable(table);
+    if (!found) throw doesNotExist(tableLabel(table));
+    const entries = Object.entries(found.parameters ?? {});
+    if (!entries.some(([name]) => STATISTICS.test(name))) return;
+    const altered = { ...found, parameters: Object.fromEntries(entries.filter(([name]) => !STATISTICS.test(name))) };
+    const context = { properties: { DO_NOT_UPDATE_STATS: 'true' } };
+    await this.client.call('alter_table_with_environment_context', table.database, table.name, altered, context);
+  }
+
+  async listPartitions(table: Table): Promise<string[][]> {
+    const names = await this.client.call<string[]>('get_partition_names', table.database, table.name, NO_LIMIT);
+    return names.sort().map(valuesOfPartitionName);
+  }
+
+  async getPartitions(table: Table, wanted: string[][]): Promise<Partition[]> {
+    const names = wanted.map((values) => partitionName(table, values));
+    const byName = new Map<string, Partition>();
+    for (let i = 0; i < names.length; i += PARTITIONS_AT_ONCE) {
+      const args = [table.database, table.name, names.slice(i, i + PARTITIONS_AT_ONCE)];
+      for (const { values, sd } of await this.client.call<HivePartition[]>('get_partitions_by_names', ...args)) {
+        const partition = { values, location: fromHiveLocation(sd?.location), storage: storageOf(sd) };
+        byName.set(partitionName(table, values), partition);
+      }
+    }
+    return names.flatMap((name) => byName.get(name) ?? []);
+  }
+
+  async addPartitions(table: Table, partitions: Draft<Omit<Partition, 'storage'>>[]): Promise<void> {
+    const records = partitions.map(({ values, location }) => {
+      const sd = descriptorOf(table, location ?? joinPath(table.location, partitionName(table, values)));
+      return { values, dbName: table.database, tableName: table.name, sd, parameters: {} };
+    });
+    try {
+      await this.client.call('add_partitions', records);
+    } catch (error) {
+      // A race is lost in the server's database, and so comes back as any kind of refusal.
+      const wanted = partitions.map(({ values }) => values);
+      const [taken] = error instanceof Refusal ? await this.getPartitions(table, wanted) : [];
+      throw taken ? partitionExists(table, taken.values) : error;
+    }
+  }
+
+  async dropPartitions(table: Table, partitions: string[][]): Promise<void> {
+    for (const { values, location } of await this.getPartitions(table, partitions)) {
+      // Files that were attached from elsewhere belong to somebody else.
+      const deleteData = !table.external && isInside(table.location, location);
+      const dropped = this.client.call('drop_partition', table.database, table.name, values, deleteData);
+      await dropped.catch(when('missing', () => {}));
+    }
+  }
+
+  /** Hive 4 removed get_table, and get_table_req came with 2.3. */
+  private fetchTable({ database, name }: TableName): Promise<HiveTable | undefined> {
+    return this.client
+      .call<{ table: HiveTable }>('get_table_req', { dbName: database, tblName: name })
+      .then(({ table }) => table)
+      .catch(when('unknown-method', () => this.client.call<HiveTable>('get_table', database, name)))
+      .catch(when('missing', () => undefined));
+  }
+}
+
+export function openHiveCatalog(uris: Setting, configuration: Configuration): Catalog {
+  return new HiveCatalog(new MetastoreClient(uris, configuration));
+}

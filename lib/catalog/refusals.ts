@@ -1,0 +1,43 @@
+import { ScriptError } from '../diagnostics/errors.ts';
+import type { Table, TableName } from './catalog.ts';
+import { fullName, partitionName } from './names.ts';
+
+export const databaseLabel = (name: string): string => `the database "${name}"`;
+export const tableLabel = (table: TableName): string => `the table "${fullName(table)}"`;
+
+export function alreadyExists(label: string, help?: string): ScriptError {
+  return new ScriptError('catalog.exists', `${label} already exists`, { help });
+}
+
+export function doesNotExist(label: string, help?: string): ScriptError {
+  return new ScriptError('catalog.missing', `${label} does not exist`, { help });
+}
+
+export function isRefusal(error: unknown, cause: 'exists' | 'missing'): boolean {
+  return error instanceof ScriptError && error.code === `catalog.${cause}`;
+}
+
+export function databaseNotEmpty(name: string): ScriptError {
+  return new ScriptError('catalog.not-empty', `${databaseLabel(name)} still has tables`, {
+    help: `drop them first, or write DROP DATABASE ${name} CASCADE`,
+  });
+}
+
+export function quoted(text: string): string {
+  const spelt = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `'${text
+    .replace(/['\\]/g, '\\$&')
+    .replaceAll('\t', '\\t')
+    .replace(/\p{Cc}/gu, spelt)}'`;
+}
+
+export function partitionClause(table: Table, values: string[]): string {
+  return `PARTITION (${values.map((value, i) => `${table.partitionColumns[i].name}=${quoted(value)}`).join(', ')})`;
+}
+
+export function partitionExists(table: Table, values: string[]): ScriptError {
+  return alreadyExists(
+    `the partition ${partitionName(table, values)} of "${fullName(table)}"`,
+    `to replace it, first run ALTER TABLE ${fullName(table)} DROP ${partitionClause(table, values)}`,
+  );
+}
