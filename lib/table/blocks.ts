@@ -9,7 +9,7 @@ import { damaged, describeRows, reading } from './damage.ts';
 import { type Group, partPath } from './group.ts';
 import type { BlockIndex, PageEntry } from './metadata/block-index.ts';
 import { checkCrc } from './metadata/seal.ts';
-import type { Page } from './serializer.ts';
+import type { BlockDecoder, Page } from './serializer.ts';
 import { loadSerializer } from './serializers.ts';
 import { openInside, type TableFolder } from './table-files.ts';
 
@@ -61,6 +61,7 @@ export function checkFileSize(path: string, found: number, expected = found): vo
 export class BlockReader {
   private readonly table: TableFolder;
   private readonly request: GroupRequest;
+  private decoder?: { codec: string; decode: BlockDecoder };
   private file?: { path: string; opening: Promise<ReadableFile> };
   private current?: { place: BlockPlace; block: Promise<ScanBatch> };
 
@@ -89,10 +90,16 @@ export class BlockReader {
 
   private async decode(place: BlockPlace): Promise<ScanBatch> {
     const { serializer, types, wanted } = this.request;
-    const decoder = (await loadSerializer(serializer)).decoder(types, await loadCodec(place.codec), wanted);
+    if (this.decoder?.codec !== place.codec) {
+      const decode = (await loadSerializer(serializer)).decoder(types, await loadCodec(place.codec), wanted);
+      this.decoder = { codec: place.codec, decode };
+    }
     let end = place.offset;
     const ends = place.pages.map(({ storedSize }) => (end += storedSize));
-    return decoder({ rows: place.rows, page: (index) => this.fetch(place, place.pages[index], ends[index]) });
+    return this.decoder.decode({
+      rows: place.rows,
+      page: (index) => this.fetch(place, place.pages[index], ends[index]),
+    });
   }
 
   private async fetch({ path, fileSize }: BlockPlace, page: PageEntry, end: number): Promise<Page> {

@@ -31,11 +31,16 @@ export interface Statistics {
 
 export function statisticsOf(vector: Vector, type: DataType): Statistics {
   const { valid, length: rows } = vector;
-  let nulls = 0;
-  if (valid) for (let row = 0; row < rows; row++) nulls += 1 - valid[row];
+  const nulls = valid ? countNulls(valid) : 0;
   if (nulls === rows || vector.kind === 'variant' || !isKeyType(type)) return { rows, nulls };
   const keys = encodeKeys([extremesOf(vector)], [type]);
   return { rows, nulls, bounds: { min: cutBound(keyAt(keys, 0)), max: cutBound(keyAt(keys, 1)) } };
+}
+
+function countNulls(valid: Uint8Array): number {
+  let nulls = 0;
+  for (let row = 0; row < valid.length; row++) nulls += 1 - valid[row];
+  return nulls;
 }
 
 export const cutBound = (key: Uint8Array): Uint8Array => key.subarray(0, BOUND_BYTES);
@@ -90,25 +95,54 @@ function extremeOthers(values: FixedVector['values'], valid: Uint8Array | null, 
   return Int32Array.of(low, high);
 }
 
+/** Most values share the prefix of both extremes and then lie between them, which one word shows. */
 function extremeTexts({ data, starts, ends, valid, length }: BytesVector): Int32Array {
   const view = viewOf(data);
   let low = valid?.indexOf(1) ?? 0;
   let high = low;
+  let shared = 0;
+  let lowWord = 0;
+  let highWord = 0;
   for (let row = low + 1; row < length; row++) {
     if (valid !== null && !valid[row]) continue;
-    if (isBefore(view, starts[row], ends[row], starts[low], ends[low])) low = row;
-    else if (isBefore(view, starts[high], ends[high], starts[row], ends[row])) high = row;
+    const start = starts[row];
+    const end = ends[row];
+    const word = wordAt(view, start + shared, end);
+    if (word > lowWord && word < highWord && sharedLength(view, start, starts[low], shared) === shared) continue;
+    if (isBefore(view, start, end, starts[low], ends[low])) low = row;
+    else if (isBefore(view, starts[high], ends[high], start, end)) high = row;
+    else continue;
+    shared = sharedLength(
+      view,
+      starts[low],
+      starts[high],
+      Math.min(ends[low] - starts[low], ends[high] - starts[high]),
+    );
+    lowWord = wordAt(view, starts[low] + shared, ends[low]);
+    highWord = wordAt(view, starts[high] + shared, ends[high]);
   }
   return Int32Array.of(low, high);
 }
 
-/** Four bytes at a time, since a column's values often share a long prefix. */
-function isBefore(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
-  const shared = Math.min(aEnd - a, bEnd - b);
+/** Up to three bytes, filled up with zeros, as a number that orders them. */
+function wordAt(view: DataView, at: number, end: number): number {
+  if (at + 4 <= end) return view.getInt32(at) >>> 8;
+  let word = 0;
+  for (let i = at; i < at + 3; i++) word = (word << 8) | (i < end ? view.getUint8(i) : 0);
+  return word;
+}
+
+function sharedLength(view: DataView, a: number, b: number, most: number): number {
   let i = 0;
-  while (i + 4 <= shared && view.getInt32(a + i, true) === view.getInt32(b + i, true)) i += 4;
-  while (i < shared && view.getUint8(a + i) === view.getUint8(b + i)) i++;
-  return i < shared ? view.getUint8(a + i) < view.getUint8(b + i) : aEnd - a < bEnd - b;
+  while (i + 4 <= most && view.getInt32(a + i, true) === view.getInt32(b + i, true)) i += 4;
+  while (i < most && view.getUint8(a + i) === view.getUint8(b + i)) i++;
+  return i;
+}
+
+function isBefore(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
+  const most = Math.min(aEnd - a, bEnd - b);
+  const i = sharedLength(view, a, b, most);
+  return i < most ? view.getUint8(a + i) < view.getUint8(b + i) : aEnd - a < bEnd - b;
 }
 
 export function encodeStatistics(columns: Statistics[]): Uint8Array {

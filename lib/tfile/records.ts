@@ -62,20 +62,44 @@ function findAnyRecord(records: Records, row: number, reader: ByteReader): void 
 
 /** A block with every key and length in place, and room for values of the given sizes at `starts`. */
 export function layOutRecords(sizes: Float64Array, keys: BytesVector | null): Omit<Records, 'ends'> {
-  let total = 0;
-  for (let row = 0; row < sizes.length; row++) {
-    const keyLength = keys ? keys.ends[row] - keys.starts[row] : 0;
-    total += vintSize(keyLength) + keyLength + vintSize(sizes[row]) + sizes[row];
-  }
+  const total = totalWithLengths(sizes) + (keys ? totalWithLengths(lengthsOf(keys)) : sizes.length);
   if (total > MAX_BLOCK_BYTES) throw new LimitError('limit.value-size', 'a row is over the limit of 2 GiB');
   const [data, starts] = [new Uint8Array(total), new Int32Array(sizes.length)];
-  const [keyView, view] = [viewOf(keys?.data ?? data), viewOf(data)];
-  for (let row = 0, at = 0; row < sizes.length; row++) {
-    const keyLength = keys ? keys.ends[row] - keys.starts[row] : 0;
-    at = putVint(keyLength, data, at);
-    if (keys) copyBytes(keyView, keys.starts[row], keys.ends[row], view, at);
-    starts[row] = putVint(sizes[row], data, at + keyLength);
-    at = starts[row] + sizes[row];
-  }
+  if (keys) placeKeyedValues(sizes, keys, data, starts);
+  else placeValues(sizes, data, starts);
   return { data, starts };
+}
+
+function lengthsOf({ starts, ends, length }: BytesVector): Float64Array {
+  const lengths = new Float64Array(length);
+  for (let row = 0; row < length; row++) lengths[row] = ends[row] - starts[row];
+  return lengths;
+}
+
+function totalWithLengths(sizes: Float64Array): number {
+  let total = 0;
+  for (let row = 0; row < sizes.length; row++) total += sizes[row] + vintSize(sizes[row]);
+  return total;
+}
+
+/** An empty key is a zero, which is already there. */
+function placeValues(sizes: Float64Array, data: Uint8Array, starts: Int32Array): void {
+  for (let row = 0, at = 0; row < sizes.length; row++) {
+    const size = sizes[row] | 0;
+    starts[row] = putVint(size, data, at + 1);
+    at = starts[row] + size;
+  }
+}
+
+function placeKeyedValues(sizes: Float64Array, keys: BytesVector, data: Uint8Array, starts: Int32Array): void {
+  const from = viewOf(keys.data);
+  const to = viewOf(data);
+  for (let row = 0, at = 0; row < sizes.length; row++) {
+    const size = sizes[row] | 0;
+    const keyLength = keys.ends[row] - keys.starts[row];
+    at = putVint(keyLength, data, at);
+    copyBytes(from, keys.starts[row], keys.ends[row], to, at);
+    starts[row] = putVint(size, data, at + keyLength);
+    at = starts[row] + size;
+  }
 }

@@ -4,12 +4,16 @@ import t from 'tap';
 import { loadCodec } from '../../lib/codecs/registry.ts';
 import { ZebraError } from '../../lib/diagnostics/errors.ts';
 import { BYTES, INT, LONG, OPEN_RECORD, recordOf } from '../../lib/schema/types.ts';
+import { readFields } from '../../lib/table/pig/decode.ts';
+import { fastDecoder } from '../../lib/table/pig/generated.ts';
 import { serializer } from '../../lib/table/pig/serializer.ts';
 import { ByteReader } from '../../lib/tfile/byte-reader.ts';
 import { ByteWriter } from '../../lib/tfile/byte-writer.ts';
-import { fromValues } from '../../lib/vector/build.ts';
+import { findRecords } from '../../lib/tfile/records.ts';
+import { viewOf } from '../../lib/vector/arrays.ts';
+import { fromRows, fromValues } from '../../lib/vector/build.ts';
 import { toValues } from '../../lib/vector/read.ts';
-import { anyColumn, anyType } from '../vector/arbitraries.ts';
+import { anyColumn, anySimpleType, anyType, anyValue } from '../vector/arbitraries.ts';
 
 const codec = await loadCodec('none');
 const runs = Number(process.env.FUZZ_RUNS ?? 400);
@@ -36,6 +40,27 @@ t.test('the selected rows come back', async (t) => {
     );
   };
   await t.resolves(fc.assert(fc.asyncProperty(anyBlock, check), { seed: 1, numRuns: runs }));
+});
+
+t.test('the generated decoder agrees with the general one', async (t) => {
+  const anyPlain = anySimpleType.filter(({ kind }) => !/^(big|date)/.test(kind));
+  const anyRows = fc
+    .array(anyPlain, { minLength: 1, maxLength: 4 })
+    .chain((types) => fc.tuple(fc.constant(types), fc.array(fc.tuple(...types.map(anyValue)), { minLength: 1 })));
+  let generated = 0;
+  const check = ([types, rows], first) => {
+    const fields = types.map((type) => ({ type }));
+    const [{ stored }] = serializer.encoder(types, codec)(fromRows(rows, fields), null);
+    const wanted = [...new Set([first % types.length, types.length >> 1])];
+    const fast = fastDecoder(types, wanted)(stored, rows.length);
+    const cursors = findRecords(stored, rows.length).starts.map((start) => start + 5);
+    const requests = wanted.map((index) => ({ index }));
+    const general = readFields({ data: stored, view: viewOf(stored) }, cursors, types, requests).fields;
+    for (const i of fast ? wanted : []) deepStrictEqual(toValues(fast[i], types[i]), toValues(general[i], types[i]));
+    if (fast) generated++;
+  };
+  fc.assert(fc.property(anyRows, fc.nat(), check), { seed: 4, numRuns: runs });
+  t.ok(generated > runs / 2);
 });
 
 t.test('values keep their tags under any declared type', async (t) => {

@@ -89,16 +89,19 @@ t.test('whichever call fails, there is the old table or the new one', async (t) 
   const quick = Object.create(fs, { sync: { value: async () => {} } });
   let [calls, failAt] = [0, 0];
   const failing = (target) =>
-    new Proxy(target, {
-      get: (_, name) =>
-        typeof target[name] !== 'function'
-          ? target[name]
-          : async (...args) => {
-              if (name !== 'close' && calls++ === failAt) throw new Error('injected');
-              const result = await target[name](...args);
-              return name === 'create' ? failing(result) : result;
-            },
-    });
+    new Proxy(
+      {},
+      {
+        get: (_, name) =>
+          typeof target[name] !== 'function'
+            ? target[name]
+            : async (...args) => {
+                if (name !== 'close' && calls++ === failAt) throw new Error('injected');
+                const result = await target[name](...args);
+                return name === 'create' ? failing(result) : result;
+              },
+      },
+    );
   const outcomes = new Set();
   for (; calls >= failAt; failAt++) {
     const path = `${folder}/t${failAt}`;

@@ -4,11 +4,12 @@ import { malformed } from '../../tfile/byte-reader.ts';
 import { findRecords, layOutRecords, type Records } from '../../tfile/records.ts';
 import { viewOf } from '../../vector/arrays.ts';
 import type { ColumnRequest } from '../../vector/source.ts';
-import { takeInts } from '../../vector/take.ts';
+import { take, takeInts } from '../../vector/take.ts';
 import { recordVector, type Vector } from '../../vector/vector.ts';
-import type { Serializer, StoredBlock } from '../serializer.ts';
+import type { BlockDecoder, Serializer } from '../serializer.ts';
 import { readFields } from './decode.ts';
 import { recordWriter } from './encode.ts';
+import { type FastDecoder, fastDecoder } from './generated.ts';
 import { overrun } from './skip.ts';
 import { HEAD_BYTES, RECORD } from './tags.ts';
 
@@ -23,27 +24,63 @@ export const serializer: Serializer = {
     return [{ stored: codec.compress(data), rawSize: data.length }];
   },
 
-  decoder: (types, codec, wanted) => (block) => {
-    let records: Promise<Records> | undefined;
-    return {
-      length: block.rows,
-      async read(positions: readonly number[], rows: Int32Array | null): Promise<Vector[]> {
-        records ??= inflate(block, codec);
-        const requests = positions.map((position) => wanted[position]);
-        try {
-          return readRows(await records, rows, types, requests);
-        } catch (error) {
-          // This is how a DataView refuses to read past the block.
-          throw error instanceof RangeError ? overrun() : error;
-        }
-      },
+  decoder(types: DataType[], codec: Codec, wanted: ColumnRequest[]): BlockDecoder {
+    const fast = fastDecoder(
+      types,
+      wanted.map(({ index }) => index),
+    );
+    return (block) => {
+      let tuples: Promise<Tuples> | undefined;
+      return {
+        length: block.rows,
+        async read(positions: readonly number[], rows: Int32Array | null): Promise<Vector[]> {
+          tuples ??= block
+            .page(0)
+            .then((page) => new Tuples(codec.decompress(page.stored, page.rawSize), block.rows, types, fast));
+          return (await tuples).read(
+            positions.map((position) => wanted[position]),
+            rows,
+          );
+        },
+      };
     };
   },
 };
 
-async function inflate(block: StoredBlock, codec: Codec): Promise<Records> {
-  const { stored, rawSize } = await block.page(0);
-  return findRecords(codec.decompress(stored, rawSize), block.rows);
+/** When fewer than one row in this many is selected, it is quicker to decode those alone. */
+const SPARSE = 4;
+
+/** An inflated block, and what has been learnt of it. */
+class Tuples {
+  private readonly data: Uint8Array;
+  private readonly length: number;
+  private readonly types: DataType[];
+  private fast?: FastDecoder;
+  private columns?: Vector[];
+  private records?: Records;
+
+  constructor(data: Uint8Array, length: number, types: DataType[], fast?: FastDecoder) {
+    this.data = data;
+    this.length = length;
+    this.types = types;
+    this.fast = fast;
+  }
+
+  read(requests: ColumnRequest[], rows: Int32Array | null): Vector[] {
+    if (this.fast && (!rows || rows.length * SPARSE >= this.length)) {
+      this.columns = this.fast(this.data, this.length);
+      this.fast = undefined;
+    }
+    const { columns } = this;
+    if (columns) return requests.map(({ index }) => (rows ? take(columns[index], rows) : columns[index]));
+    this.records ??= findRecords(this.data, this.length);
+    try {
+      return readRows(this.records, rows, this.types, requests);
+    } catch (error) {
+      // This is how a DataView refuses to read past the block.
+      throw error instanceof RangeError ? overrun() : error;
+    }
+  }
 }
 
 function firstFields(view: DataView, starts: Int32Array, count: number): Int32Array {
