@@ -26,6 +26,8 @@ export interface Call {
   /** The arguments that DEFINE gave it. */
   options: string[];
   args: Expr[];
+  /** The names that the arguments have in the script. They are known when it is checked, not when it runs. */
+  argumentNames?: string[];
   span?: Span;
 }
 
@@ -38,36 +40,39 @@ export type Kernel = (args: Vector[], length: number) => Vector;
 /** Computes a row at a time. */
 export type RowFunction = (...values: Value[]) => Value;
 
+/** Runs once for each place where a function is called. It is where libraries are loaded. */
+type Prepare<Run> = (call: TypedCall, context: TaskContext) => Run | Promise<Run>;
+
 interface Shape<Takes extends readonly Parameter[] = readonly Parameter[], Rest extends Parameter = Parameter> {
   takes: Takes;
   /** How many of the last parameters may be left out. */
   optional?: number;
   /** Any number of further arguments. */
   rest?: Rest;
+  /** Whether it copes with values of other types than the declared ones, which are otherwise converted or refused. */
+  takesVariants?: boolean;
   /** A function here may throw a ScriptError to refuse the call. */
   gives: DataType | ((call: Call) => DataType);
 }
 
 export type Signature = Shape &
   (
-    | { form: 'scalar'; takesNulls: boolean; prepare: (call: TypedCall, context: TaskContext) => RowFunction }
-    | { form: 'vectorised'; prepare: (call: TypedCall, context: TaskContext) => Kernel | Promise<Kernel> }
+    | { form: 'scalar'; takesNulls: boolean; prepare: Prepare<RowFunction> }
+    | { form: 'vectorised'; prepare: Prepare<Kernel> }
     | { form: 'shorthand'; expand: (call: TypedCall) => Expr }
   );
 
 type About = Partial<Omit<FunctionDefinition, 'signatures'>>;
 
 function define(entry: About & Shape, signature: object): FunctionDefinition {
-  const { doc = '', options, volatile, resultName, takes, optional, rest, gives } = entry;
-  const signatures = [{ takes, optional, rest, gives, ...signature } as Signature];
+  const { doc = '', options, volatile, resultName, takes, optional, rest, takesVariants, gives } = entry;
+  const signatures = [{ takes, optional, rest, takesVariants, gives, ...signature } as Signature];
   return { doc, options, volatile, resultName, signatures };
 }
 
-/** `run` itself, or `prepare`, which makes it once for each place where the function is called. */
-type Body<Run> = { run: Run } | { prepare: (call: TypedCall, context: TaskContext) => Run };
+type Body<Run> = { run: Run } | { prepare: Prepare<Run> };
 
-const preparerOf = <Run>(body: Body<Run>): ((call: TypedCall, context: TaskContext) => Run) =>
-  'run' in body ? (): Run => body.run : body.prepare;
+const preparerOf = <Run>(body: Body<Run>): Prepare<Run> => ('run' in body ? (): Run => body.run : body.prepare);
 
 /** A function of one row's values. It gives null, without running, if any of them is null. */
 export function scalar<const Takes extends readonly Parameter[], Rest extends Parameter = never>(
@@ -83,13 +88,9 @@ export function scalarOfNulls<const Takes extends readonly Parameter[], Rest ext
   return define(entry, { form: 'scalar', takesNulls: true, prepare: preparerOf(entry) });
 }
 
-/** A function of whole vectors, nulls included. Only an argument of type `bytes` may be a variant. */
-export function vectorised(
-  entry: About &
-    Shape &
-    ({ run: Kernel } | { prepare: (call: TypedCall, context: TaskContext) => Kernel | Promise<Kernel> }),
-): FunctionDefinition {
-  return define(entry, { form: 'vectorised', prepare: preparerOf<Kernel | Promise<Kernel>>(entry) });
+/** A function of whole vectors, nulls included. An argument of type `bytes` may be a variant. */
+export function vectorised(entry: About & Shape & Body<Kernel>): FunctionDefinition {
+  return define(entry, { form: 'vectorised', prepare: preparerOf(entry) });
 }
 
 /** A function that stands for an expression, such as an aggregate, so that the optimiser can see into it. */
@@ -101,3 +102,13 @@ export function shorthand(entry: About & Shape & { expand: (call: TypedCall) => 
 export function overloaded(about: About & { doc: string }, forms: FunctionDefinition[]): FunctionDefinition {
   return { ...about, signatures: forms.flatMap((form) => form.signatures) };
 }
+
+/** The value of an argument that is written as a constant. */
+export function constantArgument({ args }: Call, index: number): Value | undefined {
+  const arg: Expr | undefined = args[index];
+  return arg?.op === 'literal' ? arg.value : undefined;
+}
+
+/** An option of DEFINE that is read as Java reads booleans. */
+export const flagOption = ({ options }: Call, index: number, otherwise: boolean): boolean =>
+  index < options.length ? options[index].toLowerCase() === 'true' : otherwise;

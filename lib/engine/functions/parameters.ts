@@ -3,12 +3,17 @@ import {
   BIGINTEGER,
   BOOL,
   BYTES,
+  type CollectionType,
+  collectionOf,
   DATETIME,
   type DataType,
   DOUBLE,
   FLOAT,
   INT,
   LONG,
+  OPEN_RECORD,
+  type RecordType,
+  recordOf,
   STRING,
 } from '../../schema/types.ts';
 import type { DateTime, Long, Value } from '../../vector/value.ts';
@@ -43,3 +48,15 @@ export const anything: Parameter = { kind: 'any' };
 export const tuple: Parameter<Value[]> = { kind: 'any', of: 'record' };
 export const bag: Parameter<Value[][]> = { kind: 'any', of: 'collection' };
 export const map: Parameter<Map<string, Value>> = { kind: 'any', of: 'map' };
+
+/** A tuple whose fields have no names. */
+export const tupleOf = (...types: DataType[]): RecordType => recordOf(types.map((type) => ({ name: '', type })));
+
+/** A bag of tuples with one field. */
+export const bagOf = <Held>(type: Typed<Held>): Typed<(Held | null)[][]> => collectionOf(tupleOf(type));
+
+/** A bag of tuples with the given fields, in order. */
+export const bagWith = (fields: Record<string, DataType>): CollectionType =>
+  collectionOf(recordOf(Object.entries(fields).map(([name, type]) => ({ name, type }))));
+
+export const OPEN_BAG = collectionOf(OPEN_RECORD);

@@ -1,0 +1,116 @@
+import type { DataType } from '../../schema/types.ts';
+import type { Signature } from '../functions/definition.ts';
+import { signatureOf } from '../functions/resolve.ts';
+import type { Expr } from '../plan/expr.ts';
+import { membershipOf } from './membership.ts';
+
+const FIXED_KINDS: readonly DataType['kind'][] = ['bool', 'int', 'long', 'float', 'double'];
+
+export const isFixedType = (type: DataType): boolean => FIXED_KINDS.includes(type.kind);
+
+export const isTextType = ({ kind }: DataType): boolean => kind === 'string' || kind === 'bytes';
+
+/** What the compiler knows of an expression, with everything under it. */
+export interface Facts {
+  /** The column expressions that it reads, by index. */
+  columns: ReadonlyMap<number, Expr>;
+  /** The same arguments always give the same value. */
+  pure: boolean;
+  /** Its own operation can be a few lines of a generated loop. */
+  fusable: boolean;
+  /** It is cheap and cannot fail or warn, so it may be evaluated for rows that do not need it. */
+  harmless: boolean;
+  /** As part of a generated loop, all that must be evaluated ahead of the loop is harmless. */
+  inlinable: boolean;
+  /** For a call. */
+  signature?: Signature;
+  /** How many expressions have this very one as an argument. */
+  uses: number;
+}
+
+export class Analysis {
+  private readonly known = new Map<Expr, Facts>();
+
+  static async of(exprs: readonly Expr[]): Promise<Analysis> {
+    const analysis = new Analysis();
+    for (const expr of exprs) await analysis.findFunctions(expr);
+    return analysis;
+  }
+
+  facts(expr: Expr): Facts {
+    return this.known.get(expr) ?? this.derive(expr);
+  }
+
+  private async findFunctions(expr: Expr): Promise<void> {
+    if (!this.known.has(expr)) {
+      for (const arg of expr.args) await this.findFunctions(arg);
+      this.derive(expr, expr.op === 'call' ? await signatureOf(expr) : undefined);
+    }
+    this.facts(expr).uses++;
+  }
+
+  private derive(expr: Expr, signature?: Signature): Facts {
+    const args = expr.args.map((arg) => this.facts(arg));
+    const fusable = canFuse(expr, args, signature);
+    const harmless = isHarmless(expr) && args.every((arg) => arg.harmless);
+    const facts = {
+      columns: new Map(expr.op === 'column' ? [[expr.index, expr]] : args.flatMap((arg) => [...arg.columns])),
+      pure: isPure(expr) && args.every((arg) => arg.pure),
+      fusable,
+      harmless,
+      inlinable: harmless || (fusable && args.every((arg) => arg.inlinable)),
+      signature,
+      uses: 0,
+    };
+    this.known.set(expr, facts);
+    return facts;
+  }
+}
+
+function isPure(expr: Expr): boolean {
+  // Users' functions may keep state, and the steps of `nested` may call anything.
+  if (expr.op === 'call') return !expr.callee.volatile && !expr.callee.script && !expr.callee.local;
+  return expr.op !== 'nested';
+}
+
+function isHarmless(expr: Expr): boolean {
+  const from = expr.args[0]?.type;
+  switch (expr.op) {
+    case 'column':
+    case 'literal':
+    case 'lookup':
+      return true;
+    case 'field':
+      return from.kind === 'record' && from.fields !== null;
+    case 'compare':
+      return isTextType(from);
+    case 'or':
+      return membershipOf(expr) !== undefined;
+    case 'cast':
+      return from.kind === 'datetime' && expr.type.kind === 'long';
+    default:
+      return false;
+  }
+}
+
+function canFuse(expr: Expr, args: Facts[], signature: Signature | undefined): boolean {
+  if (expr.op === 'isNull') return true;
+  if (!isFixedType(expr.type) || !expr.args.every((arg) => isFixedType(arg.type))) return false;
+  switch (expr.op) {
+    case 'literal':
+    case 'cast':
+    case 'arithmetic':
+    case 'compare':
+    case 'negate':
+    case 'not':
+      return true;
+    case 'and':
+    case 'or':
+    case 'if':
+      return args.slice(1).every((arg) => arg.inlinable) && !membershipOf(expr);
+    case 'call':
+      return signature?.form === 'scalar' && !signature.takesNulls && isPure(expr);
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,85 @@
+import { BOOL } from '../../schema/types.ts';
+import { rowRange } from '../../vector/arrays.ts';
+import { rowsWhere } from '../../vector/rows.ts';
+import { take } from '../../vector/take.ts';
+import { interleave } from '../../vector/variants.ts';
+import { type Batch, type BoolVector, fixedVector, type Vector } from '../../vector/vector.ts';
+import type { Expr } from '../plan/expr.ts';
+import type { Compiler, Evaluator } from './evaluator.ts';
+
+type BranchEvaluator = (batch: Batch, rows: Int32Array) => Vector;
+
+/** Evaluates `expr` for some rows only, so that the others cost nothing and can neither fail nor warn. */
+function forRows(expr: Expr, evaluate: Evaluator, compiler: Compiler): BranchEvaluator {
+  const used = [...compiler.analysis.facts(expr).columns.keys()];
+  return (batch, rows) => {
+    if (rows.length === batch.length) return evaluate(batch);
+    const columns: Vector[] = [];
+    for (const index of used) columns[index] = take(batch.columns[index], rows);
+    return evaluate({ length: rows.length, columns });
+  };
+}
+
+export async function compileIf({ args: [condition, yes, no], type }: Expr, compiler: Compiler): Promise<Evaluator> {
+  const test = await compiler.operand(condition);
+  const branches = [
+    forRows(no, await compiler.compile(no), compiler),
+    forRows(yes, await compiler.compile(yes), compiler),
+  ];
+  return (batch) => {
+    const { values, valid } = test(batch) as BoolVector;
+    const parts = branches.flatMap((branch, outcome) => {
+      const rows = rowsWhere(values, outcome, valid);
+      return rows.length ? [{ rows, values: branch(batch, rows) }] : [];
+    });
+    return interleave(parts, batch.length, type);
+  };
+}
+
+/** Joins each run of operands that one generated loop can evaluate. */
+export function stagesOf({ op, args }: Expr, { analysis }: Pick<Compiler, 'analysis'>): Expr[] {
+  const runs: Expr[][] = [];
+  for (const [i, arg] of args.entries()) {
+    const joins = i > 0 && analysis.facts(arg).inlinable && analysis.facts(args[i - 1]).inlinable;
+    if (joins) runs[runs.length - 1].push(arg);
+    else runs.push([arg]);
+  }
+  return runs.map((run) => (run.length === 1 ? run[0] : { op: op as 'and' | 'or', type: BOOL, args: run }));
+}
+
+/** AND or OR, where each operand sees only the rows that those before it left open. */
+export async function compileConnective(expr: Expr, compiler: Compiler): Promise<Evaluator> {
+  const stages: BranchEvaluator[] = [];
+  for (const stage of stagesOf(expr, compiler)) stages.push(forRows(stage, await compiler.operand(stage), compiler));
+  const settling = expr.op === 'or' ? 1 : 0;
+  return (batch) => {
+    const values = new Uint8Array(batch.length).fill(1 - settling);
+    const valid = new Uint8Array(batch.length).fill(1);
+    let open = rowRange(0, batch.length);
+    for (const stage of stages) {
+      if (open.length > 0) open = settle(stage(batch, open) as BoolVector, open, settling, values, valid);
+    }
+    return fixedVector('bool', values, valid.includes(0) ? valid : null);
+  };
+}
+
+/** Records one operand's outcomes for the rows in `open`, and returns those that are open still. */
+function settle(
+  outcomes: BoolVector,
+  open: Int32Array,
+  settling: number,
+  values: Uint8Array,
+  valid: Uint8Array,
+): Int32Array {
+  let count = 0;
+  for (let i = 0; i < open.length; i++) {
+    const row = open[i];
+    const known = outcomes.valid === null ? 1 : outcomes.valid[i];
+    const settled = known & Number(outcomes.values[i] === settling);
+    values[row] ^= settled;
+    valid[row] = (valid[row] & known) | settled;
+    open[count] = row;
+    count += 1 - settled;
+  }
+  return open.subarray(0, count);
+}

@@ -1,0 +1,91 @@
+import type { DataType } from '../../schema/types.ts';
+import { compareBytes } from '../../vector/arrays.ts';
+import type { Comparison } from '../../vector/predicate.ts';
+import { valueReader } from '../../vector/read.ts';
+import { jointValidity } from '../../vector/rows.ts';
+import { plainText } from '../../vector/take.ts';
+import { type BytesVector, fixedVector, type TextVector, type Vector } from '../../vector/vector.ts';
+import { encodeSortKeys } from '../keys/sort-keys.ts';
+import type { ExprOf } from '../plan/expr.ts';
+import { isTextType } from './analysis.ts';
+import type { Compiler, Evaluator } from './evaluator.ts';
+
+/** Whether the comparison holds when the left value is less, equal and greater. */
+const OUTCOMES: Record<Comparison, readonly number[]> = {
+  '==': [0, 1, 0],
+  '!=': [1, 0, 1],
+  '<': [1, 0, 0],
+  '<=': [1, 1, 0],
+  '>': [0, 0, 1],
+  '>=': [0, 1, 1],
+};
+
+type Comparer = (a: Vector, b: Vector) => Uint8Array;
+
+/** Compares values that a generated loop cannot: text, big numbers, tuples and maps. */
+export async function compileComparison(expr: ExprOf<'compare'>, compiler: Compiler): Promise<Evaluator> {
+  const [left, right] = await Promise.all(expr.args.map((arg) => compiler.operand(arg)));
+  const [{ type }, { type: rightType }] = expr.args;
+  const isBig = type.kind === 'biginteger' || type.kind === 'bigdecimal';
+  const compare = isBig ? await bigComparer(type, expr.operator) : bytesComparer(type, rightType, expr.operator);
+  return (batch) => {
+    const [a, b] = [left(batch), right(batch)];
+    return fixedVector('bool', compare(a, b), jointValidity([a, b]));
+  };
+}
+
+async function bigComparer(type: DataType, operator: Comparison): Promise<Comparer> {
+  const { Big } = await import('bigdecimal.js');
+  return (a, b) => {
+    const [left, right] = [valueReader(a, type), valueReader(b, type)] as ((row: number) => bigint | string | null)[];
+    return new Uint8Array(a.length).map(
+      (_, row) => OUTCOMES[operator][Big(left(row) ?? 0).compareTo(right(row) ?? 0) + 1],
+    );
+  };
+}
+
+function bytesComparer(leftType: DataType, rightType: DataType, operator: Comparison): Comparer {
+  const outcomes = OUTCOMES[operator];
+  const compare = operator === '==' || operator === '!=' ? equate : order;
+  return (a, b) => {
+    if (!isTextType(leftType) || a.kind === 'variant' || b.kind === 'variant') {
+      return compare(encodeSortKeys([a], [leftType]), encodeSortKeys([b], [rightType]), 1, outcomes, false);
+    }
+    const [right, step] = singleOrPlain(b as TextVector);
+    return compare(plainText(a as TextVector), right, step, outcomes, leftType.kind === 'string');
+  };
+}
+
+/** The text, and how far to move in it for each row: 0 if all rows are the same. */
+export const singleOrPlain = (text: TextVector): [BytesVector, number] =>
+  text.kind === 'dictionary' && text.entries.length === 1 ? [text.entries, 0] : [plainText(text), 1];
+
+function equate(a: BytesVector, b: BytesVector, step: number, [different, same]: readonly number[]): Uint8Array {
+  const { data, starts, ends } = a;
+  const values = new Uint8Array(a.length);
+  for (let row = 0, other = 0; row < values.length; row++, other += step) {
+    const isSame =
+      ends[row] - starts[row] === b.ends[other] - b.starts[other] &&
+      compareBytes(data, starts[row], ends[row], b.data, b.starts[other], b.ends[other]) === 0;
+    values[row] = isSame ? same : different;
+  }
+  return values;
+}
+
+function order(a: BytesVector, b: BytesVector, step: number, outcomes: readonly number[], isText: boolean): Uint8Array {
+  const values = new Uint8Array(a.length);
+  for (let row = 0, other = 0; row < values.length; row++, other += step) {
+    const aEnd = a.ends[row];
+    const bEnd = b.ends[other];
+    let i = a.starts[row];
+    let j = b.starts[other];
+    for (; i < aEnd && j < bEnd && a.data[i] === b.data[j]; j++) i++;
+    const x = i < aEnd ? a.data[i] : -1;
+    const y = j < bEnd ? b.data[j] : -1;
+    values[row] = outcomes[Math.sign(isText ? utf16Rank(x) - utf16Rank(y) : x - y) + 1];
+  }
+  return values;
+}
+
+/** Java orders text by UTF-16 units, which puts U+E000 to U+FFFF after the characters that take four bytes. */
+const utf16Rank = (byte: number): number => (byte === 0xee || byte === 0xef ? byte + 0x10 : byte);

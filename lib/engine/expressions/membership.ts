@@ -1,0 +1,39 @@
+import type { Value } from '../../vector/value.ts';
+import { fixedVector, type Vector } from '../../vector/vector.ts';
+import { rowReader } from '../functions/row-reader.ts';
+import type { Expr } from '../plan/expr.ts';
+import type { Compiler, Evaluator } from './evaluator.ts';
+
+/** Below this, one comparison after another is quicker. */
+const MIN_CHOICES = 12;
+
+interface Membership {
+  subject: Expr;
+  choices: Value[];
+}
+
+/** Recognises a long IN list, which arrives as an OR of equalities between one subject and constants. */
+export function membershipOf({ op, args }: Expr): Membership | undefined {
+  if (op !== 'or' || args.length < MIN_CHOICES) return undefined;
+  const subject = args[0].args[0];
+  const choices: Value[] = [];
+  for (const test of args) {
+    if (test.op !== 'compare' || test.operator !== '==' || test.args[0] !== subject) return undefined;
+    const [, choice] = test.args;
+    if (choice.op !== 'literal' || choice.value === null) return undefined;
+    choices.push(choice.value);
+  }
+  return ['int', 'long', 'string'].includes(subject.type.kind) ? { subject, choices } : undefined;
+}
+
+export async function compileMembership({ subject, choices }: Membership, compiler: Compiler): Promise<Evaluator> {
+  const evaluate = await compiler.operand(subject);
+  const set = new Set(choices);
+  return (batch): Vector => {
+    const vector = evaluate(batch);
+    const read = rowReader(vector, subject.type);
+    const values = new Uint8Array(vector.length);
+    for (let row = 0; row < values.length; row++) values[row] = set.has(read(row)) ? 1 : 0;
+    return fixedVector('bool', values, vector.valid);
+  };
+}

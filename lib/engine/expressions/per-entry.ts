@@ -1,0 +1,79 @@
+import { Tallies } from '../../diagnostics/tally.ts';
+import type { TaskContext } from '../../vector/source.ts';
+import { take, takeBytes, takeOrNull } from '../../vector/take.ts';
+import { type Batch, type DictionaryVector, dictionaryVector, type Vector } from '../../vector/vector.ts';
+import type { Expr } from '../plan/expr.ts';
+import { type Facts, isTextType } from './analysis.ts';
+import type { Evaluator } from './evaluator.ts';
+
+/** The different rows of a batch, and which of them each row is. */
+interface Distinct {
+  batch: Batch;
+  places: Int32Array;
+}
+
+/** Whether `expr` does some work that depends on one text column, or on none. */
+export function dependsOnEntryAlone(expr: Expr, { pure, columns }: Facts): boolean {
+  if (!pure || expr.args.length === 0 || columns.size > 1) return false;
+  const [column] = columns.values();
+  return !column || isTextType(column.type);
+}
+
+/**
+ * Evaluates an expression once for each dictionary entry that a batch uses, or once in all if it reads no
+ * column. Warnings count rows, so a batch that raises one is evaluated again, row by row.
+ */
+export async function compilePerEntry(
+  { columns }: Facts,
+  context: TaskContext,
+  compile: (context: TaskContext) => Promise<Evaluator>,
+): Promise<Evaluator> {
+  const tallies = new Tallies();
+  const evaluate = await compile({ ...context, tallies });
+  const [column] = columns.values();
+  return (batch) => {
+    const distinct = column ? usedEntries(batch, column) : oneRow(batch);
+    if (distinct) {
+      const values = evaluate(distinct.batch);
+      if (tallies.drain().length === 0) return spread(values, distinct.places);
+    }
+    const values = evaluate(batch);
+    context.tallies.add(tallies.drain());
+    return values;
+  };
+}
+
+const oneRow = ({ length }: Batch): Distinct | undefined =>
+  length > 1 ? { batch: { length: 1, columns: [] }, places: new Int32Array(length) } : undefined;
+
+/** Entries that no row uses are left out: an earlier filter may have dropped them because they would fail. */
+function usedEntries(batch: Batch, column: Expr): Distinct | undefined {
+  const { index } = column as Expr & { op: 'column' };
+  const vector = batch.columns[index];
+  if (vector.kind !== 'dictionary' || vector.entries.length * 2 > vector.length) return undefined;
+  const { used, places } = numberCodes(vector);
+  const columns: Vector[] = [];
+  columns[index] = takeOrNull(vector.entries, used, column.type);
+  return { batch: { length: used.length, columns }, places };
+}
+
+/** The codes in order of first use, with -1 for null, and the place of each row among them. */
+function numberCodes({ codes, valid, entries }: DictionaryVector): { used: Int32Array; places: Int32Array } {
+  const placeOfCode = new Int32Array(entries.length + 1).fill(-1);
+  const [used, places] = [new Int32Array(entries.length + 1), new Int32Array(codes.length)];
+  let count = 0;
+  for (let row = 0; row < codes.length; row++) {
+    const code = valid !== null && valid[row] === 0 ? -1 : codes[row];
+    if (placeOfCode[code + 1] < 0) {
+      used[count] = code;
+      placeOfCode[code + 1] = count++;
+    }
+    places[row] = placeOfCode[code + 1];
+  }
+  return { used: used.subarray(0, count), places };
+}
+
+function spread(values: Vector, places: Int32Array): Vector {
+  if (values.kind !== 'bytes') return take(values, places);
+  return dictionaryVector({ ...values, valid: null }, places, values.valid && takeBytes(values.valid, places));
+}

@@ -1,0 +1,104 @@
+import { LimitError } from '../../diagnostics/errors.ts';
+import type { Tally } from '../../diagnostics/tally.ts';
+import { parseTextVector } from '../../formats/pig-text/parse.ts';
+import { printTextVector } from '../../formats/pig-text/print.ts';
+import { DATETIME, type DataType, DOUBLE, LONG, STRING } from '../../schema/types.ts';
+import { fromValues } from '../../vector/build.ts';
+import { toValues } from '../../vector/read.ts';
+import { plainText } from '../../vector/take.ts';
+import { type Long, toLong, type Value } from '../../vector/value.ts';
+import type { RecordVector, TextVector, Vector } from '../../vector/vector.ts';
+import { MAX_INSTANT, type Zone } from '../functions/dates/zone.ts';
+import { bigintToFloat } from '../functions/java/numbers.ts';
+import { remembering } from '../functions/remembering.ts';
+import { column, type Expr } from '../plan/expr.ts';
+import { isFixedType } from './analysis.ts';
+import { planFusion } from './fused/generate.ts';
+import { fusedKernel } from './fused/kernel.ts';
+
+export interface CastSettings {
+  /** Counts the values that fail. */
+  tally: Tally;
+  /** For datetimes that bring no offset. */
+  zone: Zone;
+}
+
+/** `1E+999999999` is short to write, but not to spell out. */
+const MAX_WHOLE_DIGITS = 1_000_000;
+
+export function parseText(vector: Vector, from: DataType, to: DataType, { tally, zone }: CastSettings): Vector {
+  const options = { from: from.kind === 'string' ? ('string' as const) : undefined, zone: zone.name };
+  return parseTextVector(plainText(vector as TextVector), to, tally, options);
+}
+
+/** From a number, a boolean or a datetime to another simple type. */
+export function castSimple(vector: Vector, from: DataType, to: DataType, settings: CastSettings): Vector {
+  const byWayOf = (middle: DataType): Vector =>
+    castSimple(castSimple(vector, from, middle, settings), middle, to, settings);
+  if (from.kind === to.kind) return vector;
+  if (to.kind === 'string') return printTextVector(vector, from);
+  if (from.kind === 'datetime') return castSimple((vector as RecordVector).fields[0], LONG, to, settings);
+  if (to.kind === 'datetime') return from.kind === 'long' ? toDateTimes(vector, settings) : byWayOf(LONG);
+  if (!isFixedType(from)) return mapValues(vector, from, to, (value) => fromBig(value as bigint | string, to));
+  if (isFixedType(to)) return castFixed(vector, from, to);
+  if (from.kind === 'long') return printTextVector(vector, from);
+  if (to.kind === 'bigdecimal' && from.kind === 'double')
+    return parseText(printTextVector(vector, from), STRING, to, settings);
+  return byWayOf(to.kind === 'bigdecimal' && from.kind === 'float' ? DOUBLE : LONG);
+}
+
+const fixedCast = remembering((kinds) => {
+  const [from, to] = kinds.split(' ').map((kind) => ({ kind }) as DataType);
+  const root: Expr = { op: 'cast', type: to, args: [column(0, from)] };
+  return fusedKernel(
+    planFusion(root, (expr) => expr === root, false),
+    () => undefined,
+  );
+});
+
+export const castFixed = (vector: Vector, from: DataType, to: DataType): Vector =>
+  fixedCast(`${from.kind} ${to.kind}`)([vector], vector.length);
+
+function mapValues(vector: Vector, from: DataType, to: DataType, map: (value: Value) => Value): Vector {
+  return fromValues(
+    toValues(vector, from).map((value) => (value === null ? null : map(value))),
+    to,
+  );
+}
+
+function toDateTimes(longs: Vector, { tally, zone }: CastSettings): Vector {
+  return mapValues(longs, LONG, DATETIME, (value) => {
+    const millis = Number(value as Long);
+    if (Math.abs(millis) <= MAX_INSTANT) return { millis, offset: zone.offsetAt(millis) };
+    tally.count++;
+    tally.sample ??= { text: String(value) };
+    return null;
+  });
+}
+
+function fromBig(value: bigint | string, to: DataType): Value {
+  switch (to.kind) {
+    case 'bool':
+      return /^[^E]*[1-9]/.test(String(value));
+    case 'int':
+      return Number(BigInt.asIntN(32, wholePart(value)));
+    case 'long':
+      return toLong(wholePart(value));
+    case 'float':
+      return typeof value === 'bigint' ? bigintToFloat(value) : Number(value);
+    case 'double':
+      return Number(value);
+    default:
+      return to.kind === 'biginteger' ? wholePart(value) : String(value);
+  }
+}
+
+function wholePart(value: bigint | string): bigint {
+  if (typeof value === 'bigint') return value;
+  const [, sign, whole, fraction = '', exponent = 0] = /^(-?)(\d+)(?:\.(\d+))?(?:E(.+))?$/.exec(value) as string[];
+  const digits = Math.max(0, whole.length + Number(exponent));
+  if (digits > MAX_WHOLE_DIGITS) {
+    throw new LimitError('limit.number-size', `${value} has more than ${MAX_WHOLE_DIGITS} digits as a whole number`);
+  }
+  return BigInt(`${sign}0${(whole + fraction).slice(0, digits).padEnd(digits, '0')}`);
+}

@@ -1,0 +1,31 @@
+import { badValue } from '../failure.ts';
+import { remembering } from '../remembering.ts';
+
+const decoderFor = remembering((charset) => {
+  try {
+    return new TextDecoder(charset, { ignoreBOM: true });
+  } catch {
+    throw badValue(`there is no character set "${charset}"`);
+  }
+});
+
+/** Java's `URLDecoder.decode`, or undefined if a % lacks its two hexadecimal digits. */
+export function tryDecodeUrl(text: string, charset = 'UTF-8'): string | undefined {
+  if (/%(?![\da-f]{2})/i.test(text)) return undefined;
+  const decoder = decoderFor(charset);
+  const bytesOf = (run: string): Uint8Array =>
+    Uint8Array.from(run.split('%').slice(1), (hex) => Number.parseInt(hex, 16));
+  return text.replaceAll('+', ' ').replace(/(?:%..)+/g, (run) => decoder.decode(bytesOf(run)));
+}
+
+export function decodeUrl(text: string, charset?: string): string {
+  const decoded = tryDecodeUrl(text, charset);
+  if (decoded === undefined) throw badValue(`"${text}" has a % without two hexadecimal digits`);
+  return decoded;
+}
+
+/** Java's `URLEncoder.encode`, which is the encoding of HTML forms. */
+export function encodeUrl(text: string, charset = 'UTF-8'): string {
+  if (decoderFor(charset).encoding !== 'utf-8') throw badValue(`URLs can be encoded in UTF-8 only, not in ${charset}`);
+  return new URLSearchParams({ '': text }).toString().slice(1);
+}

@@ -1,0 +1,19 @@
+/** Keys may come from the data, so the memory that they take must be bounded. */
+const MAX_REMEMBERED = 1024;
+
+/** `make`, run once for each key, as for compiling a pattern. Asking for the last key again costs one comparison. */
+export function remembering<T>(make: (key: string) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  let lastKey: string | undefined;
+  let last: T;
+  return (key) => {
+    if (key === lastKey) return last;
+    if (!made.has(key)) {
+      if (made.size === MAX_REMEMBERED) made.clear();
+      made.set(key, make(key));
+    }
+    lastKey = key;
+    last = made.get(key) as T;
+    return last;
+  };
+}
