@@ -7,6 +7,7 @@ export const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['convert', () => import('./convert.ts')],
   ['verify', () => import('./verify.ts')],
   ['hint', () => import('./hint.ts')],
+  ['advise', () => import('./advise.ts')],
   ['pig', () => import('./pig.ts')],
   ['catalog', () => import('./catalog.ts')],
   ['completion', () => import('./completion.ts')],

@@ -1,5 +1,7 @@
 export type { Progress } from '../engine/run-options.ts';
+export { type HintReview, reviewStorageHint } from '../schema/review.ts';
 export type { Problem } from '../table/damage.ts';
+export { type Advice, type AdviseOptions, advise } from './advise.ts';
 export { type Conversion, type ConvertOptions, convert } from './convert.ts';
 export * from './core.ts';
 export { openTable, type ScanOptions } from './open-table.ts';

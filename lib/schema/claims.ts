@@ -21,7 +21,7 @@ interface Claim {
   group?: number;
 }
 
-function keyProblem(key: string): string | undefined {
+export function keyProblem(key: string): string | undefined {
   if (isHintWord(key)) return 'it is a reserved word';
   return MAP_KEY.test(key) ? undefined : 'a key starts with a letter or "_", and goes on with letters, digits and "_"';
 }

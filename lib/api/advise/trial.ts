@@ -1,0 +1,88 @@
+/* Predicts what a table would cost, by putting the sample through the real writer and keeping only the sizes. */
+import { Tallies } from '../../diagnostics/tally.ts';
+import { sortRows } from '../../engine/keys/radix-sort.ts';
+import type { FileSystem, WritableFile } from '../../fs/file-system.ts';
+import type { Layout } from '../../schema/layout.ts';
+import { typesOf } from '../../schema/types.ts';
+import { encodeKeys } from '../../table/keys.ts';
+import { decodeBlockIndex } from '../../table/metadata/block-index.ts';
+import { compileTest } from '../../table/scan/skipping.ts';
+import { statisticsOf } from '../../table/statistics.ts';
+import { writePart } from '../../table/write/write-part.ts';
+import { slice } from '../../vector/slice.ts';
+import { takeBatch } from '../../vector/take.ts';
+import type { Batch } from '../../vector/vector.ts';
+import { pagesRead, type TableScan } from './uses.ts';
+
+export interface Sample {
+  batch: Batch;
+  tableRows: number;
+}
+
+export interface Trial {
+  layout: Layout;
+  /** The sample in the table's order. */
+  batch: Batch;
+  /** For each group and each of its pages, the stored bytes in the whole table. */
+  pageBytes: number[][];
+  blocks: number;
+  blockRows: number;
+}
+
+/** The sample is cut into no more pieces than this to see which blocks a filter skips. */
+const MAX_PIECES = 1000;
+
+const NO_FILE: WritableFile = { write: async () => {}, close: async () => {} };
+
+/** All that writing a part asks of a file system. */
+const NOWHERE = { create: async () => NO_FILE } as unknown as FileSystem;
+
+export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+function sortedBy(batch: Batch, { schema }: Layout, columns: number[]): Batch {
+  if (columns.length === 0) return batch;
+  const [vectors, fields] = [columns.map((i) => batch.columns[i]), columns.map((i) => schema[i])];
+  return takeBatch(batch, sortRows(encodeKeys(vectors, typesOf(fields))));
+}
+
+async function* only(batch: Batch): AsyncGenerator<Batch> {
+  yield batch;
+}
+
+/** Undefined if such a table could not hold the sample. */
+export async function tryLayout(sample: Sample, layout: Layout, sortBy: number[]): Promise<Trial | undefined> {
+  if (sortBy.some((column) => sample.batch.columns[column].kind === 'variant')) return undefined;
+  const batch = sortedBy(sample.batch, layout, sortBy);
+  const job = { path: '', layout, sortColumns: sortBy.map((column) => layout.schema[column].name) };
+  const context = { fs: NOWHERE, properties: {}, tallies: new Tallies() };
+  for await (const piece of writePart(job, { index: 0, attempt: 'trial' }, only(batch), context)) {
+    if ('refusal' in piece) break;
+    const scale = sample.tableRows / batch.length;
+    const groups = piece.part.files.map(({ blockIndex }) => decodeBlockIndex(blockIndex).blocks);
+    const pageBytes = groups.map((blocks) =>
+      blocks[0].pages.map((_, page) => scale * sum(blocks.map(({ pages }) => pages[page].storedSize))),
+    );
+    const blocks = Math.ceil(groups[0].length * scale);
+    return { layout, batch, pageBytes, blocks, blockRows: sample.tableRows / blocks };
+  }
+  return undefined;
+}
+
+/** The share of blocks that a scan reads. Each piece of the sample stands for a block, and runs up to the next. */
+function shareRead({ batch, layout, blocks, blockRows }: Trial, { predicate, limit }: TableScan): number {
+  if (!predicate) return limit === undefined ? 1 : Math.min(1, Math.ceil(limit / blockRows) / blocks);
+  const types = typesOf(layout.schema);
+  const [test, pieces] = [compileTest(predicate, types), Math.min(blocks, batch.length, MAX_PIECES)];
+  const edge = (piece: number): number => Math.floor((batch.length * piece) / pieces);
+  let read = 0;
+  for (let piece = 0; piece < pieces; piece++) {
+    const end = Math.min(batch.length, edge(piece + 1) + 1);
+    if (test((column) => statisticsOf(slice(batch.columns[column], edge(piece), end), types[column]))) read++;
+  }
+  return read / pieces;
+}
+
+export function predictBytes(trial: Trial, scan: TableScan): number {
+  const bytes = pagesRead(scan, trial.layout).flatMap((pages, group) => pages.map((i) => trial.pageBytes[group][i]));
+  return Math.round(sum(bytes) * shareRead(trial, scan));
+}
