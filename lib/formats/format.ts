@@ -18,7 +18,8 @@ export interface Format extends FormatTasks {
 export interface FormatTasks {
   // `never` lets each format keep its own types of job and piece.
   reader?: Reader<never, never>;
-  encoder?: Encoder<never, unknown>;
+  /** One whose own sink lays out the pieces needs no `assemble`. */
+  encoder?: Pick<Encoder<never, unknown>, 'encode'>;
 }
 
 export type FormatSource = Source & { warnings?: Diagnostic[] };

@@ -1,13 +1,12 @@
+import { recordReader } from '../text/record-reader.ts';
 import { type Field, isSimple, type Schema } from '../../schema/types.ts';
-import type { Reader, ScanBatch, TaskContext } from '../../vector/source.ts';
+import type { TaskContext } from '../../vector/source.ts';
 import { type BytesVector, isNull, type Vector } from '../../vector/vector.ts';
 import type { ReadOptions } from '../format.ts';
 import { parseJson } from '../json/parse.ts';
 import { strictRules } from '../json/rules.ts';
 import { fromBase64 } from '../text/base64.ts';
-import { readChunks, type TextRange } from '../text/chunks.ts';
-import { checkUtf8, locatingFaults, misfit, offsetOf, TextFault } from '../text/fault.ts';
-import { lazyBatches } from '../text/fields.ts';
+import { checkUtf8, misfit, offsetOf, TextFault } from '../text/fault.ts';
 import { readSimple, type Spellings, textAt } from '../text/read-simple.ts';
 import { declaredSpellings, faithfulSpellings } from '../text/spellings.ts';
 import type { TextScan } from '../text/text-source.ts';
@@ -58,16 +57,16 @@ function readColumn(csv: CsvRows, job: TextScan<CsvSettings>, column: number, ro
   return readSimple(hasCommas ? withDecimalPoints(text) : text, type, spellings, onMisfit);
 }
 
-async function* readRange(job: TextScan<CsvSettings>, range: TextRange, context: TaskContext): AsyncGenerator<ScanBatch> {
+export const reader = recordReader<CsvSettings>((job, range, context) => {
   const file = range.file as CsvFile;
   const csv = new CsvRows(file);
-  const emptyRows = job.settings.inferredCommas && context.tallies.of('csv.empty-row', 'a row of empty fields was skipped; with --schema it is a row of nulls');
-  for await (const chunk of readChunks(context.fs, range, cutOf(file))) {
-    checkUtf8(chunk);
-    yield* lazyBatches(csv.scan(chunk, emptyRows), job.columns, (column, rows) => readColumn(csv, job, column, rows, context));
-  }
-}
-
-export const reader: Reader<TextScan<CsvSettings>, TextRange[]> = async function* (job, ranges, context) {
-  for (const range of ranges) yield* locatingFaults(context.fs, range.file, readRange(job, range, context));
-};
+  const skipped = context.tallies.of('csv.empty-row', 'a row of empty fields was skipped; with --schema it is a row of nulls');
+  return {
+    cut: cutOf(file),
+    parse(chunk) {
+      checkUtf8(chunk);
+      const rows = csv.scan(chunk, job.settings.inferredCommas && skipped);
+      return { rows, read: (column, chosen) => readColumn(csv, job, column, chosen, context) };
+    },
+  };
+});

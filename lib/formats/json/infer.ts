@@ -63,15 +63,16 @@ export class Shape {
 
   private learnObjects(json: BytesVector, depth: number): void {
     const members = splitMembers(json, 'object', FAULTS);
-    if (!this.fields) return this.learnItems(members.values, depth);
     const { firsts, codes } = codeKeys(members);
     const keys = firsts.map((member) => keyAt(members.keys, member));
-    if (new Set([...this.fields.keys(), ...keys]).size > (depth === 0 ? MAX_COLUMNS : MAX_FIELDS)) {
-      this.becomeMap();
-      return this.learnItems(members.values, depth);
+    const known = this.fields?.keys() ?? [];
+    if (new Set([...known, ...keys]).size > (depth === 0 ? MAX_COLUMNS : MAX_FIELDS)) this.becomeMap();
+    if (!this.fields) {
+      this.learnItems(members.values, depth);
+      return;
     }
     const groups = keys.map((): number[] => []);
-    codes.forEach((code, member) => groups[code].push(member));
+    for (let member = 0; member < codes.length; member++) groups[codes[member]].push(member);
     for (const [code, key] of keys.entries()) {
       const shape = this.fields.get(key) ?? new Shape();
       this.fields.set(key, shape);

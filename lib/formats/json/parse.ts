@@ -1,7 +1,9 @@
+import { take } from '../../vector/take.ts';
+import { type Fields, groupByField } from './fields.ts';
 import { BYTES, type DataType, type Field, isSimple, type SimpleType } from '../../schema/types.ts';
 import { type BytesVector, isNull, recordVector, type Vector } from '../../vector/vector.ts';
 import { fromBase64 } from '../text/base64.ts';
-import { QUOTE, withNull } from '../text/bytes.ts';
+import { QUOTE } from '../text/bytes.ts';
 import { mapVector } from '../text/map-vector.ts';
 import { readSimple, type Spellings, textAt } from '../text/read-simple.ts';
 import { type Members, type SplitFaults, splitMembers } from './split.ts';
@@ -11,8 +13,8 @@ import { tryParse, unquoteStrings } from './strings.ts';
 export interface JsonRules {
   /** It is given numbers and literals as they are written, and strings with their quotes. */
   spellings: Spellings;
-  /** For each field, which member of each object holds it, or -1. */
-  match(members: Members, fields: Field[], path: string): Int32Array[];
+  /** The field that each member gives, or -1. */
+  match(members: Members, fields: Field[], path: string): Int32Array;
   misfit(text: BytesVector, row: number, path: string, type: DataType): void;
   broken: SplitFaults['broken'];
   bytes?: 'text' | 'base64';
@@ -20,21 +22,6 @@ export interface JsonRules {
 
 /** In a record of one field, this name says that the values are the field itself, even those that are objects. */
 export const BARE = '\0';
-
-/** The members at `indexes`, where -1 gives null. */
-function pickValues({ values }: Members, indexes: Int32Array): BytesVector {
-  const [starts, ends] = [new Int32Array(indexes.length), new Int32Array(indexes.length)];
-  let valid: Uint8Array | null = null;
-  for (let row = 0; row < indexes.length; row++) {
-    const index = indexes[row];
-    if (index < 0 || isNull(values, index)) valid = withNull(valid, indexes.length, row);
-    else {
-      starts[row] = values.starts[index];
-      ends[row] = values.ends[index];
-    }
-  }
-  return { ...values, length: indexes.length, valid, starts, ends };
-}
 
 function parseSimple(json: BytesVector, type: SimpleType, path: string, rules: JsonRules): Vector {
   const misfit = (_: BytesVector, row: number): void => rules.misfit(json, row, path, type);
@@ -56,31 +43,14 @@ function split(json: BytesVector, kind: 'object' | 'array', type: DataType, path
   return splitMembers(json, kind, { otherKind, broken: rules.broken }, perRow);
 }
 
-/** The JSON of each field of a column of records. Where `allowBare`, a value that is no object is the first field. */
-export function splitFields(
-  json: BytesVector,
-  fields: Field[],
-  path: string,
-  rules: JsonRules,
-  allowBare: boolean,
-): { field(index: number): BytesVector; valid: Uint8Array | null } {
-  if (fields[0]?.name === BARE) return { field: () => json, valid: null };
-  const bare: number[] = [];
+/** The JSON of each field of a column of records. Where `allowBare`, a value that is no object is the only field. */
+export function splitFields(json: BytesVector, fields: Field[], path: string, rules: JsonRules, allowBare: boolean): Fields {
+  if (fields[0]?.name === BARE) return { field: (_, rows) => (rows ? take(json, rows) : json), valid: null };
   const otherKind = (text: BytesVector, row: number): void => {
-    if (allowBare) bare.push(row);
-    else rules.misfit(text, row, path, { kind: 'record', fields });
+    if (!allowBare) rules.misfit(text, row, path, { kind: 'record', fields });
   };
   const members = splitMembers(json, 'object', { otherKind, broken: rules.broken }, fields.length);
-  const indexes = rules.match(members, fields, path);
-  const field = (index: number): BytesVector => {
-    const picked = pickValues(members, indexes[index]);
-    for (const row of index === 0 ? bare : []) {
-      [picked.starts[row], picked.ends[row]] = [json.starts[row], json.ends[row]];
-      (picked.valid as Uint8Array)[row] = 1;
-    }
-    return picked;
-  };
-  return { field, valid: members.lists.validity() };
+  return groupByField(members, rules.match(members, fields, path), fields.length, allowBare ? json : undefined);
 }
 
 function parseRecords(json: BytesVector, fields: Field[], path: string, rules: JsonRules, isElement: boolean): Vector {

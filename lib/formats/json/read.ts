@@ -1,15 +1,12 @@
+import { recordReader } from '../text/record-reader.ts';
+import { rowRange } from '../../vector/arrays.ts';
 import type { Entry, FileSystem } from '../../fs/file-system.ts';
 import type { Field } from '../../schema/types.ts';
-import { slice } from '../../vector/slice.ts';
-import type { Reader, ScanBatch, TaskContext } from '../../vector/source.ts';
-import { take } from '../../vector/take.ts';
 import type { Vector } from '../../vector/vector.ts';
 import type { FormatSource, ReadOptions } from '../format.ts';
-import { readChunks, type TextRange } from '../text/chunks.ts';
-import { checkUtf8, locatingFaults, throwLocated } from '../text/fault.ts';
-import { batchRows } from '../text/fields.ts';
+import { checkUtf8, throwLocated } from '../text/fault.ts';
 import { noColumns, openText, readHead, sample } from '../text/open-text.ts';
-import { divideAtLines, divideAtRecords, type TextScan, textSource } from '../text/text-source.ts';
+import { divideAtLines, divideAtRecords, textSource } from '../text/text-source.ts';
 import { namedFields, Shape } from './infer.ts';
 import { BARE, parseJson, splitFields } from './parse.ts';
 import { type JsonFile, layoutOf, RowFinder } from './rows.ts';
@@ -60,40 +57,24 @@ export async function openSource(fs: FileSystem, entries: Entry[], options: Read
   });
 }
 
-async function* readRange(
-  job: TextScan<JsonSettings>,
-  range: TextRange,
-  context: TaskContext,
-): AsyncGenerator<ScanBatch> {
-  const { keyed, bytes } = job.settings;
-  const fields = keyed ?? (job.schema as Field[]);
-  const rules = strictRules(keyed !== undefined, bytes, context.tallies);
+export const reader = recordReader<JsonSettings>(({ schema, settings: { keyed, bytes } }, range, { tallies }) => {
+  const fields = keyed ?? (schema as Field[]);
+  const rules = strictRules(keyed !== undefined, bytes, tallies);
   const finder = new RowFinder((range.file as JsonFile).layout);
-  const size = batchRows(fields.length);
-  for await (const chunk of readChunks(context.fs, range, finder.cut)) {
-    checkUtf8(chunk);
-    const all = finder.rowsOf(chunk);
-    for (let start = 0; start < all.length; start += size) {
-      const rows = slice(all, start, Math.min(all.length, start + size));
+  return {
+    cut: finder.cut,
+    parse(chunk) {
+      checkUtf8(chunk);
+      const rows = finder.rowsOf(chunk);
       const { field } = splitFields(rows, fields, '', rules, !keyed && fields.length === 1);
-      const readColumn = (column: number, chosen: Int32Array | null): Vector => {
+      const read = (column: number, chosen: Int32Array): Vector => {
         const { name, type } = fields[column];
-        return parseJson(
-          chosen ? take(field(column), chosen) : field(column),
-          type,
-          name === BARE ? 'value' : name,
-          rules,
-        );
+        return parseJson(field(column, chosen), type, name === BARE ? 'value' : name, rules);
       };
-      yield {
-        length: rows.length,
-        read: (positions, chosen) => positions.map((i) => readColumn(job.columns[i], chosen)),
-      };
-    }
-  }
-  if (range.end === range.file.size) finder.checkClosed();
-}
-
-export const reader: Reader<TextScan<JsonSettings>, TextRange[]> = async function* (job, ranges, context) {
-  for (const range of ranges) yield* locatingFaults(context.fs, range.file, readRange(job, range, context));
-};
+      return { rows: rowRange(0, rows.length), read };
+    },
+    finish() {
+      if (range.end === range.file.size) finder.checkClosed();
+    },
+  };
+});

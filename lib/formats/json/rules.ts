@@ -34,7 +34,7 @@ const declaredJson: Spellings = (text, kind) => {
 type OnUnknown = (keys: BytesVector, member: number, path: string) => void;
 
 /** A key names the field of that name, or else the one that inference would have named after it. */
-function matchByName(members: Members, fields: Field[], path: string, onUnknown: OnUnknown, exact: boolean): Int32Array[] {
+function matchByName(members: Members, fields: Field[], path: string, onUnknown: OnUnknown, exact: boolean): Int32Array {
   const { firsts, codes } = codeKeys(members);
   const names = new Map(fields.map(({ name }, index) => [name, index]));
   const keys = firsts.map((member) => keyAt(members.keys, member));
@@ -43,16 +43,11 @@ function matchByName(members: Members, fields: Field[], path: string, onUnknown:
     const alias = identifierOf(key);
     return names.get(key) ?? (exact || present.has(alias) ? undefined : names.get(alias)) ?? -1;
   });
-  const { starts, ends, length } = members.lists.listOf(members.values);
-  const indexes = fields.map(() => new Int32Array(length).fill(-1));
-  for (let row = 0; row < length; row++) {
-    for (let member = starts[row]; member < ends[row]; member++) {
-      const field = fieldOfCode[codes[member]];
-      if (field >= 0) indexes[field][row] = member;
-      else onUnknown(members.keys, member, path);
-    }
+  for (let member = 0; member < codes.length; member++) {
+    codes[member] = fieldOfCode[codes[member]];
+    if (codes[member] < 0) onUnknown(members.keys, member, path);
   }
-  return indexes;
+  return codes;
 }
 
 const inside = (path: string): string => (path ? ` of "${path}"` : '');

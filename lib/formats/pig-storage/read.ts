@@ -1,17 +1,15 @@
+import { recordReader } from '../text/record-reader.ts';
 import { BYTES } from '../../schema/types.ts';
 import { fromValues } from '../../vector/build.ts';
 import { concat } from '../../vector/concat.ts';
-import type { Reader } from '../../vector/source.ts';
 import { take } from '../../vector/take.ts';
 import { type BytesVector, type ListVector, packedListVector, type Vector } from '../../vector/vector.ts';
-import { readChunks, type TextRange } from '../text/chunks.ts';
-import { allFields, allRows, fieldText, lazyBatches } from '../text/fields.ts';
+import { allFields, allRows, fieldText } from '../text/fields.ts';
 import type { TextFile } from '../text/text-file.ts';
-import type { TextScan } from '../text/text-source.ts';
 import { NO_DELIMITER, Tokens } from '../text/tokenise.ts';
-import { castField } from './cast.ts';
+import { castField } from './records.ts';
 
-export interface PigTextSettings {
+interface PigTextSettings {
   /** Absent to give whole lines, as TextLoader does. */
   delimiter?: number;
 }
@@ -33,15 +31,14 @@ function withFirstField(tag: string, records: ListVector): ListVector {
   return packedListVector(take(concat([repeated(tag, 1), records.items], BYTES), order), offsets, null);
 }
 
-export const reader: Reader<TextScan<PigTextSettings>, TextRange[]> = async function* (job, ranges, context) {
-  const { schema, settings } = job;
+export const reader = recordReader<PigTextSettings>(({ schema, settings }, range, context) => {
   const wholeLines = settings.delimiter === undefined;
+  const { tag } = range.file as TaggedFile;
   const tokens = new Tokens();
-  for (const range of ranges) {
-    const { tag } = range.file as TaggedFile;
-    for await (const chunk of readChunks(context.fs, range)) {
+  return {
+    parse(chunk) {
       tokens.scan(chunk.data, settings.delimiter ?? NO_DELIMITER, false);
-      yield* lazyBatches(allRows(tokens), job.columns, (column, rows): Vector => {
+      const read = (column: number, rows: Int32Array): Vector => {
         if (!schema) {
           const records = allFields(chunk, tokens, rows, wholeLines);
           return tag === undefined ? records : withFirstField(tag, records);
@@ -49,7 +46,8 @@ export const reader: Reader<TextScan<PigTextSettings>, TextRange[]> = async func
         if (tag !== undefined && column === 0) return castField(repeated(tag, rows.length), schema, 0, context);
         const text = fieldText(chunk, tokens, tag === undefined ? column : column - 1, rows, wholeLines);
         return castField(text, schema, column, context);
-      });
-    }
-  }
-};
+      };
+      return { rows: allRows(tokens), read };
+    },
+  };
+});

@@ -46,7 +46,7 @@ async function lineStart(file: ReadableFile, offset: number): Promise<number> {
   return file.size;
 }
 
-function checkRecordSize(size: number, path: string, offset: number): void {
+export function checkRecordSize(size: number, path: string, offset: number): void {
   if (size < MAX_RECORD_BYTES) return;
   throw new LimitError('limit.record-size', `${path}: the record at byte ${offset} is longer than 256 MiB`, {
     help: 'check that the file is text with line ends, and that every quote is closed',

@@ -29,27 +29,17 @@ export async function throwLocated(fs: FileSystem, file: TextFile, error: unknow
   throw new DataError(error.code, `${file.path}, line ${line}: ${error.message}`, { help: error.help });
 }
 
-/** The same batches, with a line number on any fault, whether it is found now or when a column is read. */
-export async function* locatingFaults(
-  fs: FileSystem,
-  file: TextFile,
-  batches: AsyncIterable<ScanBatch>,
-): AsyncGenerator<ScanBatch> {
-  try {
-    for await (const batch of batches) {
-      const read: ScanBatch['read'] = (positions, rows) => {
-        try {
-          return batch.read(positions, rows);
-        } catch (error) {
-          return throwLocated(fs, file, error);
-        }
-      };
-      yield { length: batch.length, read };
+/** The same batch, with a line number on any fault that is found when a column is read. */
+export const locatingFaults = (fs: FileSystem, file: TextFile, batch: ScanBatch): ScanBatch => ({
+  length: batch.length,
+  read(positions, rows) {
+    try {
+      return batch.read(positions, rows);
+    } catch (error) {
+      return throwLocated(fs, file, error);
     }
-  } catch (error) {
-    await throwLocated(fs, file, error);
-  }
-}
+  },
+});
 
 export function excerpt(data: Uint8Array, start: number, end: number): string {
   const text = decodeText(data, start, Math.min(end, start + MAX_SHOWN_BYTES)).replace(/\s+/g, ' ');

@@ -9,16 +9,16 @@ import {
   packedListVector,
   type Vector,
 } from '../../vector/vector.ts';
-import { withNull } from './bytes.ts';
+import { SPACE, withNull } from './bytes.ts';
 import type { Chunk } from './chunks.ts';
-import type { Tokens } from './tokenise.ts';
+import { NO_DELIMITER, Tokens } from './tokenise.ts';
 
 const MAX_BATCH_FIELDS = 2 ** 22;
 
 /** A batch of a very wide schema has fewer rows, since even a missing field takes room. */
-export const batchRows = (columns: number): number => Math.min(BATCH_ROWS, Math.ceil(MAX_BATCH_FIELDS / columns));
+const batchRows = (columns: number): number => Math.min(BATCH_ROWS, Math.ceil(MAX_BATCH_FIELDS / columns));
 
-export function textIn(chunk: Chunk, starts: Int32Array, ends: Int32Array, valid: Uint8Array | null): BytesVector {
+function textIn(chunk: Chunk, starts: Int32Array, ends: Int32Array, valid: Uint8Array | null): BytesVector {
   const vector = bytesVector(chunk.data, starts, ends, valid);
   vector.origin = chunk.origin;
   return vector;
@@ -74,6 +74,23 @@ export function allFields(chunk: Chunk, tokens: Tokens, rows: Int32Array, keepEm
 }
 
 export const allRows = (tokens: Tokens): Int32Array => rowRange(0, tokens.rowCount);
+
+/** Each line, without its line end. */
+export function linesOf(chunk: Chunk): BytesVector {
+  const tokens = new Tokens();
+  tokens.scan(chunk.data, NO_DELIMITER, false);
+  return fieldText(chunk, tokens, 0, allRows(tokens), true);
+}
+
+/** Each value without the spaces and control characters around it. */
+export function trimmed(text: BytesVector): BytesVector {
+  const [starts, ends] = [text.starts.slice(), text.ends.slice()];
+  for (let row = 0; row < starts.length; row++) {
+    while (starts[row] < ends[row] && text.data[starts[row]] <= SPACE) starts[row]++;
+    while (starts[row] < ends[row] && text.data[ends[row] - 1] <= SPACE) ends[row]--;
+  }
+  return { ...text, starts, ends };
+}
 
 /** Batches of `rows`, whose columns are parsed only when they are asked for, and only for the rows asked for. */
 export function* lazyBatches(

@@ -1,3 +1,4 @@
+import type { TaskContext } from '../../vector/source.ts';
 import { type Compression, compressionOfName, loadStreamCodec } from '../../codecs/streams/registry.ts';
 import { slicesOf } from '../../vector/slice.ts';
 import { encodeText } from '../../vector/utf8.ts';
@@ -21,12 +22,12 @@ export async function compressorOf({ compression }: TextJob): Promise<(text: Uin
 }
 
 /** Each batch is compressed on its own, so in parallel; gzip and bzip2 read such members as one text. */
-export function textEncoder<Job extends TextJob>(print: (job: Job, batch: Batch) => Uint8Array): Encoder<Job> {
+export function textEncoder<Job extends TextJob>(print: (job: Job, batch: Batch, context: TaskContext) => Uint8Array): Encoder<Job> {
   return {
-    async *encode(job, batches) {
+    async *encode(job, batches, context) {
       const compress = await compressorOf(job);
       for await (const batch of batches)
-        for (const rows of slicesOf(batch, BATCH_ROWS)) yield compress(print(job, rows));
+        for (const rows of slicesOf(batch, BATCH_ROWS)) yield compress(print(job, rows, context));
     },
     async assemble(job, write) {
       if (job.head || job.compression) await write((await compressorOf(job))(encodeText(job.head ?? '')));

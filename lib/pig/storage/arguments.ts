@@ -1,4 +1,6 @@
 import { ScriptError } from '../../diagnostics/errors.ts';
+import { didYouMean } from '../../diagnostics/suggest.ts';
+import type { Schema } from '../../schema/types.ts';
 
 export const badArgument = (message: string, help?: string): ScriptError =>
   new ScriptError('pig.storage-argument', message, { help });
@@ -22,4 +24,19 @@ export function parseDelimiter(argument: string): number {
     `the delimiter must be a single one-byte character, not "${argument}"`,
     "for a longer one, load whole lines with TextLoader and cut them with STRSPLIT; a tab is '\\t'",
   );
+}
+
+/** One of a few words, in any letter case. The first is the default. */
+export function parseChoice<Word extends string>(name: string, argument: string | undefined, words: Word[]): Word {
+  const word = argument === undefined ? words[0] : words.find((choice) => choice.toLowerCase() === argument.toLowerCase());
+  if (word) return word;
+  throw badArgument(`${name} does not know '${argument}'`, didYouMean(argument ?? '', words) ?? `write one of ${words.join(', ')}`);
+}
+
+/** The schema of the rows to store, for a storer that cannot do without one. */
+export function requireSchema(name: string, schema: Schema | null): Schema {
+  if (schema) return schema;
+  throw new ScriptError('pig.store-schema', `${name} needs a schema, and this relation has none`, {
+    help: 'name its fields with AS, in the LOAD or in a FOREACH',
+  });
 }

@@ -4,7 +4,7 @@ import type { Schema } from '../../schema/types.ts';
 import { isKeyType } from '../../table/keys.ts';
 import { openTableSink } from '../../table/sink.ts';
 import { openTableSource } from '../../table/source.ts';
-import { badArgument, checkArgumentCount } from './arguments.ts';
+import { badArgument, checkArgumentCount, requireSchema } from './arguments.ts';
 import type { Loader, StoreRequest, Storer } from './storage.ts';
 
 export const load: Loader = ({ fs, location, args }) => {
@@ -16,12 +16,8 @@ export const load: Loader = ({ fs, location, args }) => {
   return openTableSource(fs, location, { projection: projection?.trim() || undefined, sorted: order !== undefined });
 };
 
-function namedSchema({ schema }: StoreRequest): Schema {
-  if (!schema) {
-    throw new ScriptError('pig.store-schema', 'a table needs a schema, and this relation has none', {
-      help: 'name its fields with AS, in the LOAD or in a FOREACH',
-    });
-  }
+function namedSchema(request: StoreRequest): Schema {
+  const schema = requireSchema('TableStorer', request.schema);
   const unnamed = schema.findIndex(({ name }) => name === '');
   if (unnamed < 0) return schema;
   throw new ScriptError('pig.store-schema', `every column of a table needs a name, and field $${unnamed} has none`, {

@@ -9,7 +9,7 @@ import { HEAD_BYTES, NULL, RECORD, TAGS } from './tags.ts';
 
 // The mirror of decode.ts: rows are written a column at a time, each at its own cursor.
 
-function columnWriter(vector: Vector, type: DataType): ColumnWriter {
+export function columnWriter(vector: Vector, type: DataType): ColumnWriter {
   if (vector.kind === 'variant') return variantWriter(vector);
   if (isSimple(type)) return simpleWriter(vector, type.kind);
   if (type.kind === 'record' && type.fields) return recordWriter(vector as RecordVector, typesOf(type.fields));

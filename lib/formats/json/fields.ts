@@ -1,0 +1,47 @@
+import { take } from '../../vector/take.ts';
+import { type BytesVector, isNull } from '../../vector/vector.ts';
+import type { Members } from './split.ts';
+
+export interface Fields {
+  /** The JSON of one field, for some rows or all. */
+  field(index: number, rows?: Int32Array): BytesVector;
+  /** Which rows are objects. */
+  valid: Uint8Array | null;
+}
+
+/** Chains the members of each field together, so that the work follows the text, however sparse the objects are. */
+function chain(fieldOfMember: Int32Array, fieldCount: number): { firsts: Int32Array; nexts: Int32Array } {
+  const [firsts, nexts] = [new Int32Array(fieldCount).fill(-1), new Int32Array(fieldOfMember.length)];
+  for (let member = fieldOfMember.length - 1; member >= 0; member--) {
+    const field = fieldOfMember[member];
+    if (field < 0) continue;
+    nexts[member] = firsts[field];
+    firsts[field] = member;
+  }
+  return { firsts, nexts };
+}
+
+/** Where an object repeats a key, the last value counts. A row that is no object takes its value from `bare`. */
+export function groupByField(members: Members, fieldOfMember: Int32Array, fieldCount: number, bare?: BytesVector): Fields {
+  const { values } = members;
+  const objects = members.lists.listOf(values);
+  const { firsts, nexts } = chain(fieldOfMember, fieldCount);
+  const column = (index: number): BytesVector => {
+    const { length } = objects;
+    const [starts, ends] = [bare?.starts.slice() ?? new Int32Array(length), bare?.ends.slice() ?? new Int32Array(length)];
+    const valid = new Uint8Array(length);
+    for (let row = 0, member = firsts[index]; row < length; row++) {
+      if (bare && isNull(objects, row) && !isNull(bare, row)) valid[row] = 1;
+      for (; member >= 0 && member < objects.ends[row]; member = nexts[member]) {
+        starts[row] = values.starts[member];
+        ends[row] = values.ends[member];
+        valid[row] = values.valid === null ? 1 : values.valid[member];
+      }
+    }
+    return { ...values, length, valid: valid.includes(0) ? valid : null, starts, ends };
+  };
+  return {
+    field: (index, rows) => (rows && rows.length < objects.length ? take(column(index), rows) : column(index)),
+    valid: objects.valid,
+  };
+}

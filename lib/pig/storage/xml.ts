@@ -1,0 +1,13 @@
+import { wholeFile } from '../../formats/text/chunks.ts';
+import { textSource } from '../../formats/text/text-source.ts';
+import { badArgument, checkArgumentCount } from './arguments.ts';
+import type { Loader } from './storage.ts';
+import { textFilesOf } from './text-files.ts';
+
+export const load: Loader = async (request) => {
+  const { args, schema } = request;
+  checkArgumentCount('XMLLoader', args, 1, 1);
+  if (!/^[A-Za-z_][\w:.-]*$/.test(args[0])) throw badArgument(`'${args[0]}' is not the name of an XML element`);
+  const files = await textFilesOf(request);
+  return textSource({ reader: 'xml', files, schema, settings: { tag: args[0] }, divide: (file) => [wholeFile(file)] });
+};
