@@ -1,13 +1,13 @@
-import { recordReader } from '../text/record-reader.ts';
 import { BYTES } from '../../schema/types.ts';
 import { fromValues } from '../../vector/build.ts';
 import { concat } from '../../vector/concat.ts';
 import { take } from '../../vector/take.ts';
 import { type BytesVector, type ListVector, packedListVector, type Vector } from '../../vector/vector.ts';
 import { allFields, allRows, fieldText } from '../text/fields.ts';
+import { recordReader } from '../text/record-reader.ts';
 import type { TextFile } from '../text/text-file.ts';
 import { NO_DELIMITER, Tokens } from '../text/tokenise.ts';
-import { castField } from './records.ts';
+import { castField } from './cast.ts';
 
 interface PigTextSettings {
   /** Absent to give whole lines, as TextLoader does. */

@@ -3,19 +3,16 @@ import { rowRange } from '../../vector/arrays.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { take, takeOrNull } from '../../vector/take.ts';
 import type { BytesVector, ListVector, Vector } from '../../vector/vector.ts';
-import { failedCasts, parseTextVector } from '../pig-text/parse.ts';
 import type { ParsedChunk } from '../text/record-reader.ts';
-
-/** Gives loaded text the type that the AS clause asks for, counting the values that fail. */
-export function castField(text: BytesVector, schema: Schema, column: number, context: TaskContext): Vector {
-  const { name, type } = schema[column];
-  const tally = failedCasts(context.tallies, name || `$${column}`, type);
-  return parseTextVector(text, type, tally, { zone: context.properties['pig.datetime.default.tz'] });
-}
+import { castField } from './cast.ts';
 
 /** One field of some open records; null where a record is too short. */
 export function fieldOf({ starts, ends, items }: ListVector, column: number, rows: Int32Array): Vector {
-  return takeOrNull(items, rows.map((row) => (starts[row] + column < ends[row] ? starts[row] + column : -1)), BYTES);
+  return takeOrNull(
+    items,
+    rows.map((row) => (starts[row] + column < ends[row] ? starts[row] + column : -1)),
+    BYTES,
+  );
 }
 
 /** Open records of text as a loader gives them: padded, cut and cast if there is a schema. */

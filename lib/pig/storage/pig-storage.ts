@@ -71,3 +71,9 @@ export const store: Storer = (request) => {
     sideFiles: options.schema ? schemaFiles(schema, delimiter) : {},
   });
 };
+
+/** Piggybank's PigStorageSchema. */
+export const WITH_SCHEMA: { load: Loader; store: Storer } = {
+  load: (request) => load({ ...request, args: [request.args[0] ?? '\t', '-schema'] }),
+  store: (request) => store({ ...request, args: [request.args[0] ?? '\t', '-schema'] }),
+};

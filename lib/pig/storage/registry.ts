@@ -10,16 +10,44 @@ interface StorageEntry {
 
 const BUILTIN = ['org.apache.pig.builtin'];
 const ZEBRA = ['org.apache.hadoop.zebra.pig', 'org.apache.hadoop.pig.zebra.pig'];
+const PARQUET = [...BUILTIN, 'org.apache.parquet.pig', 'parquet.pig'];
+const PIGGYBANK = ['org.apache.pig.piggybank.storage'];
+const APACHE_LOG = ['org.apache.pig.piggybank.storage.apachelog'];
+
+const loader = <Name extends string = 'load'>(
+  packages: string[],
+  open: () => Promise<Record<NoInfer<Name>, Loader>>,
+  name = 'load' as Name,
+): StorageEntry => ({ packages, loader: async () => (await open())[name] });
+
+const storer = (packages: string[], open: () => Promise<{ store: Storer }>): StorageEntry => ({
+  packages,
+  storer: async () => (await open()).store,
+});
+
+const both = (packages: string[], open: () => Promise<{ load: Loader; store: Storer }>): StorageEntry => ({
+  ...loader(packages, open),
+  ...storer(packages, open),
+});
 
 const STORAGE: Record<string, StorageEntry> = {
-  PigStorage: {
-    packages: BUILTIN,
-    loader: async () => (await import('./pig-storage.ts')).load,
-    storer: async () => (await import('./pig-storage.ts')).store,
-  },
-  TextLoader: { packages: BUILTIN, loader: async () => (await import('./text-loader.ts')).load },
-  TableLoader: { packages: ZEBRA, loader: async () => (await import('./table.ts')).load },
-  TableStorer: { packages: ZEBRA, storer: async () => (await import('./table.ts')).store },
+  PigStorage: both(BUILTIN, () => import('./pig-storage.ts')),
+  TextLoader: loader(BUILTIN, () => import('./text-loader.ts')),
+  JsonLoader: loader(BUILTIN, () => import('./json.ts')),
+  JsonStorage: storer(BUILTIN, () => import('./json.ts')),
+  BinStorage: both(BUILTIN, () => import('./bin-storage.ts')),
+  AvroStorage: both([...BUILTIN, 'org.apache.pig.piggybank.storage.avro'], () => import('./avro.ts')),
+  ParquetLoader: loader(PARQUET, () => import('./parquet.ts')),
+  ParquetStorer: storer(PARQUET, () => import('./parquet.ts')),
+  TableLoader: loader(ZEBRA, () => import('./table.ts')),
+  TableStorer: storer(ZEBRA, () => import('./table.ts')),
+  PigStorageSchema: both(PIGGYBANK, async () => (await import('./pig-storage.ts')).WITH_SCHEMA),
+  CSVExcelStorage: both(PIGGYBANK, () => import('./csv-excel.ts')),
+  CSVLoader: loader(PIGGYBANK, () => import('./csv-excel.ts'), 'loadCsv'),
+  FixedWidthLoader: loader(PIGGYBANK, () => import('./fixed-width.ts')),
+  FixedWidthStorer: storer(PIGGYBANK, () => import('./fixed-width.ts')),
+  MultiStorage: storer(PIGGYBANK, () => import('./multi-storage.ts')),
+  XMLLoader: loader(PIGGYBANK, () => import('./xml.ts')),
 };
 
 /** Classes that wrap a Java system, and what to use instead. */
@@ -34,6 +62,7 @@ const REFUSED: Record<string, string> = {
   HiveColumnarStorage: 'use ParquetStorer',
   HadoopJobHistoryLoader: 'export the job history as JSON and use JsonLoader',
   IndexedStorage: 'store a sorted Zebra table with TableStorer',
+  LogFormatLoader: 'use CombinedLogLoader, CommonLogLoader or MyRegExLoader',
   AllLoader: 'load each kind of file with its own loader, and UNION ONSCHEMA the results',
 };
 
