@@ -13,21 +13,31 @@ const PIG_NAMES: Record<string, string> = {
 
 const MOST_SHOWN = 80;
 
-async function describeSample({ text, place }: Sample, fs: FileSystem): Promise<string> {
+/** Looks for a value in the input, when its place was not noted. */
+type FindSample = (text: string) => Promise<Sample['place']>;
+
+async function describeSample({ text, place: noted }: Sample, fs: FileSystem, find?: FindSample): Promise<string> {
   const shown = `"${text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}...` : text}"`;
+  // A STORE that overwrites its own input has taken the line away.
+  const gone = (): undefined => undefined;
+  const place = noted ?? (await find?.(text).catch(gone));
   if (!place) return shown;
   const { lineOfSample } = await import('../formats/locate-sample.ts');
-  // A STORE that overwrites its own input has taken the line away.
-  const line = await lineOfSample(fs, place).catch(() => undefined);
-  return `${shown}, at ${place.path}${line ? `:${line}` : ''}`;
+  const line = await lineOfSample(fs, place).catch(gone);
+  return `${shown}, ${noted ? 'at' : 'which appears at'} ${place.path}${line ? `:${line}` : ''}`;
 }
 
 /** One warning for each cause, with its count and its first example. */
-export async function tallyWarnings(tallies: readonly Tally[], fs: FileSystem): Promise<Diagnostic[]> {
+export async function tallyWarnings(
+  tallies: readonly Tally[],
+  fs: FileSystem,
+  find?: FindSample,
+): Promise<Diagnostic[]> {
   const warnings: Diagnostic[] = [];
   for (const { code, message, span, count: times, sample } of tallies) {
     const outcome = code === 'cast.failed' ? `${count(times, 'value')} became null` : count(times, 'time');
-    const help = sample && `the first was ${await describeSample(sample, fs)}`;
+    const help =
+      sample && `the first was ${await describeSample(sample, fs, code === 'cast.failed' ? find : undefined)}`;
     warnings.push(
       warning(code, `${message}: ${outcome}${PIG_NAMES[code] ? ` (${PIG_NAMES[code]})` : ''}`, { span, help }),
     );

@@ -12,7 +12,7 @@ import { publicFields } from './check/names.ts';
 import { addParameters } from './commands/scripts.ts';
 import { derive } from './lower/relation.ts';
 import { preprocess } from './parameters/preprocess.ts';
-import { tallyWarnings } from './report.ts';
+
 import { execute, readStatements } from './run/execute.ts';
 import type { Listener, SessionOptions, TextOptions } from './run/options.ts';
 import { registerScript } from './run/register.ts';
@@ -164,7 +164,8 @@ export class PigSession {
     async function* batches(): AsyncGenerator<Batch> {
       await run.queue.prepare(relation);
       const { tallies } = yield* streamPlan(run.optimised([plan])[0], run.engineOptions);
-      for (const warning of await tallyWarnings(tallies, run.fs)) run.warn(warning);
+      await run.queue.note(tallies);
+      for (const warning of run.queue.warnings()) run.warn(warning);
     }
     return { schema: this.schemaOf(alias), batches: batches() };
   }

@@ -91,8 +91,7 @@ function castHelp(from: DataType, to: DataType): string | undefined {
 function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named {
   const value = checkTerm(operand, scope);
   const from = value.expr.type;
-  const allowed = isNull(value.expr) || (type.kind === 'bytes' ? from.kind === 'bytes' : canCast(from, type));
-  if (!allowed) {
+  if (!isNull(value.expr) && !canCast(from, type)) {
     const [source, target] = [from, type].map((side) => (from.kind === type.kind ? describeType(side) : aType(side)));
     throw new ScriptError('pig.bad-cast', `${source} cannot be cast to ${target}`, {
       span,
@@ -101,7 +100,7 @@ function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named
   }
   const expr = castTo(value, type, span);
   // A cast that changes no type may still change the names inside it.
-  return { name: value.name, expr: expr.op === 'call' ? expr : { ...expr, type } };
+  return { name: value.name, expr: expr.op === 'call' ? { op: 'cast', type, args: [expr], span } : { ...expr, type } };
 }
 
 export function loneConstantHelp(...terms: Term[]): string | undefined {

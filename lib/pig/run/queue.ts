@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { throwIfCancelled } from '../../diagnostics/errors.ts';
+import type { Sample, Tally } from '../../diagnostics/tally.ts';
 import { runOutputs } from '../../engine/run.ts';
 import type { Output } from '../../engine/run-options.ts';
 import { lineageOf, type Relation } from '../lower/relation.ts';
@@ -25,6 +26,8 @@ export class Queue {
   private writes: Place[] = [];
   private prepared = new Set<Relation>();
   private prints = false;
+  /** The locations that are loaded as text. */
+  private readonly texts = new Set<string>();
   private readonly reported = new Map<string, Diagnostic>();
   private readonly run: Run;
 
@@ -56,6 +59,7 @@ export class Queue {
       return this.prepare(relation);
     }
     for (const input of inputs) await input.refresh(run.state.files, this.version);
+    for (const { request } of inputs) if (request.isText) this.texts.add(request.location);
     this.reads = this.reads.concat(places);
   }
 
@@ -91,9 +95,18 @@ export class Queue {
       outputs.map((output, i) => ({ ...output, plan: plans[i] })),
       run.engineOptions,
     );
-    for (const warning of await tallyWarnings(tallies, run.fs))
-      this.reported.set(`${warning.span?.start} ${warning.message} ${warning.help}`, warning);
+    await this.note(tallies);
     return rows;
+  }
+
+  /** Keeps what a run has counted, for `warnings`. */
+  async note(tallies: readonly Tally[]): Promise<void> {
+    const { fs } = this.run;
+    const find = async (text: string): Promise<Sample['place']> =>
+      (await import('./find-sample.ts')).findSample(fs, this.texts, text);
+    for (const warning of await tallyWarnings(tallies, fs, find)) {
+      this.reported.set(`${warning.span?.start} ${warning.message} ${warning.help}`, warning);
+    }
   }
 
   async flush(): Promise<void> {
