@@ -68,6 +68,15 @@ async function run(flags: PigFlags, terminal: Terminal): Promise<'failed' | unde
   if (flags.version) return void terminal.write('Pig Latin 0.17.0\n');
   const session = new PigSession(await sessionOptions(flags, terminal));
   await session.setParameters({ files: flags.param_file, settings: flags.param });
+  if (
+    (flags.script ?? flags.file ?? flags.execute ?? '-') === '-' &&
+    !flags.check &&
+    !flags.dryrun &&
+    process.stdin.isTTY
+  ) {
+    const { grunt } = await import('./grunt/grunt.ts');
+    return void (await grunt(session, terminal, (signal) => listenerFor(terminal, signal, true)));
+  }
   const source = await readScript(flags, session);
   const isScript = flags.execute === undefined;
   if (flags.dryrun) {
@@ -87,7 +96,9 @@ export const command = defineCommand({
   summary: 'Run a Pig Latin script',
   details:
     "Pig's own spellings work too: -param, -param_file, -Dkey=value and the rest. Its flags for logs and jars are accepted, and change nothing.",
-  positionals: { script: { describe: 'The script; "-" reads standard input', optional: true } },
+  positionals: {
+    script: { describe: 'The script. Without one, the Grunt shell starts, or standard input is read', optional: true },
+  },
   options: PIG_OPTIONS,
   examples: [
     ['zebra pig report.pig', 'Run a script'],

@@ -36,7 +36,7 @@ async function expandedFault(recorded: Case, folder: string, clear: () => void) 
   if (status !== 0) return stderr;
   const expanded = fs.readFileSync(path.join(folder, 'script.pig.expanded'), 'utf8');
   clear();
-  if (/\bRETURNS\b|\bIMPORT\b|%declare|%default/i.test(expanded)) return `not expanded: ${expanded}`;
+  if (/\bRETURNS\b|^IMPORT\b|%declare|%default/im.test(expanded)) return `not expanded: ${expanded}`;
   return (await faultOf(recorded, folder, expanded, []))?.replace(/^/, 'when expanded, ');
 }
 

@@ -39,6 +39,7 @@ export class Run {
   depth = 0;
   /** Whether a check has passed over something that makes files, or functions, which later statements may use. */
   readonly skipped = { files: false, functions: false };
+  private readonly startedAt = Date.now();
   private readonly warned = new Set<Relation>();
   private readonly castCounts = new Map<string, number>();
 
@@ -61,7 +62,10 @@ export class Run {
   get engineOptions(): RunOptions {
     const { threads, memory, scheduler } = this.options;
     const { signal, onProgress } = this.listener;
-    return { threads, memory, scheduler, signal, onProgress, files: this.state.files };
+    const { files } = this.state;
+    // CurrentTime reads this, so that it is the same on every thread.
+    const properties = { ...files.properties, 'pig.job.submitted.timestamp': String(this.startedAt) };
+    return { threads, memory, scheduler, signal, onProgress, files: { ...files, properties } };
   }
 
   optimised(plans: Plan[]): Plan[] {
