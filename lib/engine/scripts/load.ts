@@ -95,9 +95,10 @@ function kernelOf(user: UserFunction, { name, options, args, span }: Call): Kern
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
       const place = { span: error.span ?? user.span ?? span, label: calledAt(span) };
-      if (error.code !== 'udf.result') throw new DataError(error.code, `${name} failed: ${error.message}`, place);
+      if (error.code !== 'udf.result')
+        throw new DataError(error.code, `the function ${name} failed: ${error.message}`, place);
       const help = 'return a value of the declared type, or change the outputSchema';
-      throw new DataError(error.code, `${name} returned ${error.message}, which its schema cannot hold`, {
+      throw new DataError(error.code, `the function ${name} returned ${error.message}, which its schema cannot hold`, {
         ...place,
         help,
       });

@@ -28,6 +28,15 @@ export class Known {
   ) {}
 }
 
+/** A number that keeps its own type whatever kind of number is declared, since Pig does not convert it. */
+export class ExactNumber extends Known {
+  constructor(value: number | bigint, type = typeOfResult(value) as DataType) {
+    super(type, value);
+  }
+}
+
+const NUMBERS = ['int', 'long', 'float', 'double'];
+
 type Entries = [unknown, unknown][];
 
 const fitsLong = (value: bigint): boolean => BigInt.asIntN(64, value) === value;
@@ -132,6 +141,9 @@ export function toValue(result: unknown, type: DataType): Value {
   if (result === null || result === undefined) return null;
   const actual = typeOfResult(result);
   const value = result instanceof Known ? result.value : result;
+  if (result instanceof ExactNumber && NUMBERS.includes(type.kind) && result.type.kind !== type.kind) {
+    if (result.type.kind !== 'int' || type.kind !== 'long') return toValue(result, BYTES);
+  }
   const fitted = actual && converted(value, actual, type);
   if (fitted === undefined) throw misfit(value, actual);
   return fitted;

@@ -1,6 +1,7 @@
 import type { Expr, ExprOf, NestedStep } from '../../engine/plan/expr.ts';
+import { scalarsOf } from '../../engine/plan/graph.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
-import { type Graph, scalarsOf } from './graph.ts';
+import type { Graph } from './graph.ts';
 import { mapExprsByInput, offsetOf } from './nodes.ts';
 
 /** The bags that a cogroup made for one input, after some nested steps. */

@@ -1,6 +1,6 @@
-import { type Expr, type ExprOf, mapStepExprs, type NestedStep } from '../../engine/plan/expr.ts';
+import type { Expr } from '../../engine/plan/expr.ts';
+import { replaceScalarsIn, scalarsOf } from '../../engine/plan/graph.ts';
 import { mapPlanExprs, type Plan } from '../../engine/plan/plan.ts';
-import { exprsOfStep, traitsOf } from './traits.ts';
 
 export function exprsOf(plan: Plan): Expr[] {
   const found: Expr[] = [];
@@ -9,27 +9,6 @@ export function exprsOf(plan: Plan): Expr[] {
     return expr;
   });
   return found;
-}
-
-export function scalarsOf(plan: Plan): ExprOf<'scalar'>[] {
-  const found: ExprOf<'scalar'>[] = [];
-  const visit = (expr: Expr): void => {
-    if (!traitsOf(expr).hasScalar) return;
-    if (expr.op === 'scalar') found.push(expr);
-    if (expr.op === 'nested') expr.steps.flatMap(exprsOfStep).forEach(visit);
-    expr.args.forEach(visit);
-  };
-  exprsOf(plan).forEach(visit);
-  return found;
-}
-
-export function mapScalars(expr: Expr, map: (scalar: ExprOf<'scalar'>) => Expr): Expr {
-  if (!traitsOf(expr).hasScalar) return expr;
-  if (expr.op === 'scalar') return map(expr);
-  const inside = (part: Expr): Expr => mapScalars(part, map);
-  const args = expr.args.map(inside);
-  if (expr.op !== 'nested') return { ...expr, args };
-  return { ...expr, args, steps: expr.steps.map((step): NestedStep => mapStepExprs(step, inside)) };
 }
 
 /** The nodes under some roots, with the relations that their scalars read. */
@@ -97,7 +76,7 @@ export class Rebuilt {
   }
 
   relinkExpr(expr: Expr): Expr {
-    return mapScalars(expr, (scalar) => ({ ...scalar, relation: this.get(scalar.relation) }));
+    return replaceScalarsIn(expr, (scalar) => ({ ...scalar, relation: this.get(scalar.relation) }));
   }
 
   /** An old node, reading the new ones. */

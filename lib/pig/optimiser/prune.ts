@@ -1,8 +1,9 @@
 import { column, type Expr, record, rewriteExpr } from '../../engine/plan/expr.ts';
+import { replaceScalarsIn, scalarsOf } from '../../engine/plan/graph.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { type CollectionType, collectionOf, type RecordType } from '../../schema/types.ts';
 import { addNeed, type Demand, indexesOf, type Needs, requestFor, SIZE_ONLY, trim } from './demand.ts';
-import { Graph, mapScalars, scalarsOf } from './graph.ts';
+import { Graph } from './graph.ts';
 import { columnsIn, fieldOf, mapExprsByInput, nullOf, offsetOf, project } from './nodes.ts';
 
 /** A node without what nobody reads. Its expressions still count in the old columns of its inputs. */
@@ -147,7 +148,7 @@ export function prune(roots: Plan[]): Plan[] {
       return project(plan, pick(columnsIn(plan), columns), pick(plan.fields, columns));
     });
     const linked = mapExprsByInput(node, (expr) =>
-      mapScalars(expr, (scalar) => ({
+      replaceScalarsIn(expr, (scalar) => ({
         ...scalar,
         relation: rebuilt.get(scalar.relation),
         column: keptBy(scalar.relation).indexOf(scalar.column),

@@ -8,7 +8,6 @@ export interface Traits {
   /** It must see exactly the rows that it would have seen, in their order. */
   volatile: boolean;
   cost: number;
-  hasScalar: boolean;
   size: number;
   depth: number;
 }
@@ -99,16 +98,14 @@ export function traitsOf(expr: Expr): Traits {
     // A user's function may keep state.
     volatile: expr.op === 'call' && (expr.callee.volatile === true || !builtinOf(expr)),
     cost: ownCost(expr),
-    hasScalar: expr.op === 'scalar',
     size: 1,
     depth: 1,
   };
   for (const part of expr.op === 'nested' ? [...expr.args, ...expr.steps.flatMap(exprsOfStep)] : expr.args) {
-    const { canFail, volatile, cost, hasScalar, size, depth } = traitsOf(part);
+    const { canFail, volatile, cost, size, depth } = traitsOf(part);
     traits.canFail ||= canFail;
     traits.volatile ||= volatile;
     traits.cost = Math.max(traits.cost, cost);
-    traits.hasScalar ||= hasScalar;
     traits.size += size;
     traits.depth = Math.max(traits.depth, depth + 1);
   }

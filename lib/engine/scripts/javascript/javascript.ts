@@ -9,6 +9,7 @@ import { CancelledError, DataError, ScriptError } from '../../../diagnostics/err
 import { valueReader } from '../../../vector/read.ts';
 import { type Language, type Script, spanOfLine, type UserFunction } from '../script.ts';
 import { argumentConverter } from './arguments.ts';
+import { keepingIntegers } from './handed-back.ts';
 
 type Body = ((...args: unknown[]) => unknown) & { outputSchema?: unknown };
 
@@ -88,19 +89,20 @@ async function importModule(script: Script): Promise<Loaded> {
 }
 
 function userFunction(body: Body, script: Script, location: string): UserFunction {
-  const [offset, longsAreBig] = [script.source.indexOf(String(body)), isModule(script)];
+  const [offset, isModern] = [script.source.indexOf(String(body)), isModule(script)];
   return {
     span: offset < 0 ? undefined : spanOfLine(script, script.source.slice(0, offset).split('\n').length),
     resultFor: () => (body.outputSchema == null ? undefined : String(body.outputSchema)),
     run(args, types, length): unknown[] {
       const readers = args.map((vector, i) => valueReader(vector, types[i]));
-      const converters = types.map((type) => argumentConverter(type, longsAreBig));
+      const converters = types.map((type) => argumentConverter(type, isModern));
+      const keep = isModern ? undefined : keepingIntegers(String(body), types);
       const [results, values] = [new Array(length), new Array(args.length)];
       try {
         interruptibly(() => {
           for (let row = 0; row < length; row++) {
             for (let i = 0; i < values.length; i++) values[i] = converters[i](readers[i](row));
-            results[row] = body(...values);
+            results[row] = keep ? keep(body(...values), values) : body(...values);
           }
         });
       } catch (error) {

@@ -80,7 +80,8 @@ function userFunction(
         const read = valueReader(vector, types[i]);
         return Array.from({ length }, (_, row) => toWire(read(row), types[i]));
       });
-      return file.ask<unknown[]>({ ask: 'call', name, types, length, columns }).map(fromWire);
+      const results = file.ask<unknown[]>({ ask: 'call', name, types, length, columns });
+      return results.map((result) => fromWire(result, script.language === 'jython'));
     },
   };
 }

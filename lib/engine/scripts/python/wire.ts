@@ -1,6 +1,6 @@
 import { BIGDECIMAL, BYTES, DATETIME, type DataType, DOUBLE, OPEN_RECORD } from '../../../schema/types.ts';
 import { type DateTime, isTagged, type Value } from '../../../vector/value.ts';
-import { Known } from '../results.ts';
+import { ExactNumber, Known } from '../results.ts';
 
 /*
  * Values cross as JSON. On the way out their declared type says how to read them, and one of
@@ -39,14 +39,16 @@ interface Marked {
   dict?: [string, unknown][];
 }
 
-export function fromWire(held: unknown): unknown {
+/** With `isExact`, numbers keep their Python types, as they do under Jython. */
+export function fromWire(held: unknown, isExact: boolean): unknown {
+  if (isExact && typeof held === 'number') return new ExactNumber(held);
   if (held === null || typeof held !== 'object') return held;
-  if (Array.isArray(held)) return held.map(fromWire);
+  if (Array.isArray(held)) return held.map((item) => fromWire(item, isExact));
   const { float, integer, decimal, bytes, datetime, tuple, dict } = held as Marked;
-  if (float) return new Known(DOUBLE, Number(float));
-  if (tuple) return new Known(OPEN_RECORD, tuple.map(fromWire));
-  if (dict) return new Map(dict.map(([key, value]) => [key, fromWire(value)]));
-  if (integer) return BigInt(integer);
+  if (float) return isExact ? new ExactNumber(Number(float), DOUBLE) : new Known(DOUBLE, Number(float));
+  if (tuple) return new Known(OPEN_RECORD, fromWire(tuple, isExact));
+  if (dict) return new Map(dict.map(([key, value]) => [key, fromWire(value, isExact)]));
+  if (integer) return isExact ? new ExactNumber(BigInt(integer)) : BigInt(integer);
   if (decimal) return new Known(BIGDECIMAL, decimal);
   return datetime ? new Known(DATETIME, datetime) : Buffer.from(bytes as string, 'latin1');
 }
