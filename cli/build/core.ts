@@ -14,6 +14,10 @@ function vendored(used: Set<string>): Plugin {
         const isPlainRequire = kind === 'entry-point' || (isBuiltin(path) && kind !== 'dynamic-import');
         return isPlainRequire ? undefined : { path, namespace: 'vendored' };
       });
+      builder.onResolve({ filter: /^#/ }, ({ path }) => {
+        const isPackage = !import.meta.resolve(path).endsWith('.ts');
+        return isPackage ? { path, namespace: 'vendored' } : undefined;
+      });
       builder.onLoad({ filter: /.*/, namespace: 'vendored' }, ({ path }) => {
         if (isBuiltin(path)) return { contents: `module.exports = require('${path}');` };
         used.add(path);

@@ -8,7 +8,7 @@ import { sliceBatch } from '../vector/slice.ts';
 import type { Reader, Source } from '../vector/source.ts';
 import type { Batch } from '../vector/vector.ts';
 import { checkCount, type FileOptions, type Paths, pathList, warn } from './options.ts';
-import { projectionOf, type ReadRowsOptions, type Scan, Table } from './table.ts';
+import { projectionOf, type ReadRowsOptions, type Scan, TableReader } from './table.ts';
 
 export * from './core.ts';
 
@@ -32,10 +32,10 @@ async function* readSource(source: Source, fs: FileSystem, { limit, signal }: Re
 }
 
 /** Opens tables by URL, reading only the ranges that a scan needs. There is no engine here, and so no `where`. */
-export async function openTable(paths: Paths, options: FileOptions = {}): Promise<Table> {
+export async function openTable(paths: Paths, options: FileOptions = {}): Promise<TableReader> {
   const [fs, list] = [openFileSystem(options), pathList(paths)];
   const whole = await openTableSource(fs, list, {});
-  return new Table(whole, async (read): Promise<Scan> => {
+  return new TableReader(whole, async (read): Promise<Scan> => {
     if ('where' in read)
       throw new UsageError('usage.needs-node', '"where" needs Node', { help: 'filter the rows that you are given' });
     checkCount('limit', read.limit, 0);

@@ -10,6 +10,7 @@ import type { Problem } from '../table/damage.ts';
 import { openTableSink } from '../table/sink.ts';
 import type { Sink } from '../vector/sink.ts';
 import { store } from './execute.ts';
+import { givenHint } from './given.ts';
 import { TABLE } from './input.ts';
 import { legalSchema } from './legal-names.ts';
 import { nameList, pathText, type WorkOptions, warn } from './options.ts';
@@ -71,7 +72,7 @@ async function toTable(input: OpenInput, path: string, options: ConvertOptions):
   const wanted = columnIndexes(schema, nameList(options.sortBy));
   const isInOrder = wanted.every((index, i) => input.sortedBy[i] === index);
   const sortColumns = (wanted.length > 0 ? wanted : input.sortedBy).map((index) => schema[index].name);
-  const hint = securedHint(options.hint, schema, input.restrictions);
+  const hint = securedHint(await givenHint(options.hint), schema, input.restrictions);
   const sink = await openTableSink(openFileSystem(options), path, schema, {
     hint,
     sortColumns,

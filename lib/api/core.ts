@@ -17,5 +17,5 @@ export type { DataType, Field, Schema } from '../schema/types.ts';
 export type { FileOptions, Paths } from './options.ts';
 export type { Column, RowBatch } from './row-batch.ts';
 export { parseStorageHint } from './storage-hint.ts';
-export type { ReadRowsOptions, Table } from './table.ts';
+export type { ReadRowsOptions, TableReader } from './table.ts';
 export type { Cell, NumberArray, Row } from './values.ts';

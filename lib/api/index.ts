@@ -4,7 +4,7 @@ export type { Problem } from '../table/damage.ts';
 export { type Advice, type AdviseOptions, advise } from './advise.ts';
 export { type Conversion, type ConvertOptions, convert } from './convert.ts';
 export * from './core.ts';
-export { openTable, type ScanOptions } from './open-table.ts';
+export { openTable, type ScanOptions, type Table } from './open-table.ts';
 export type { WorkOptions } from './options.ts';
 export type { PigFunction, PigLoader, PigLocation, PigStorer } from './pig-extensions.ts';
 export type { Input } from './read.ts';

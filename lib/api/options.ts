@@ -3,8 +3,6 @@ import { UsageError } from '../diagnostics/errors.ts';
 import { renderDiagnostic } from '../diagnostics/render.ts';
 import type { Progress, RunOptions } from '../engine/run-options.ts';
 import { fileSettings } from '../fs/open.ts';
-import { parseSchema } from '../schema/schema-string.ts';
-import type { Schema } from '../schema/types.ts';
 
 /** A path, glob or URL; a list of them with commas; or an array of them. */
 export type Paths = string | URL | readonly (string | URL)[];
@@ -60,9 +58,6 @@ export function pathText(path: string | URL): string {
 }
 
 export const pathList = (paths: Paths): string => [paths].flat().map(pathText).join(',');
-
-export const schemaOf = (schema: string | Schema): Schema =>
-  typeof schema === 'string' ? parseSchema(schema) : schema;
 
 /** Names come as an array, or as one string with commas. */
 export function nameList(names: string | readonly string[] = []): string[] {

@@ -6,8 +6,9 @@ import { openFileSystem } from '../fs/open.ts';
 import type { Schema } from '../schema/types.ts';
 import { describeRows, type Problem } from '../table/damage.ts';
 import { openTableSource, type TableSource } from '../table/source.ts';
+import { givenSchema } from './given.ts';
 import { detectFormat, openFiles, TABLE } from './input.ts';
-import { type FileOptions, type Paths, pathList, schemaOf, warn } from './options.ts';
+import { type FileOptions, type Paths, pathList, warn } from './options.ts';
 import { retyped, scanOf } from './plans.ts';
 import type { Restrictions } from './restrictions.ts';
 import { type SelectOptions, selectFromPlan, selectFromTable } from './select.ts';
@@ -39,7 +40,8 @@ function lossWarning({ message, rows }: Problem): Diagnostic {
 }
 
 async function openTables(paths: string, options: InputOptions): Promise<OpenInput> {
-  const { sorted, salvage, schema } = options;
+  const { sorted, salvage } = options;
+  const schema = await givenSchema(options.schema);
   const fs = openFileSystem(options);
   const opened = new Map<string | undefined, TableSource>();
   const open = async (projection?: string): Promise<TableSource> => {
@@ -50,7 +52,7 @@ async function openTables(paths: string, options: InputOptions): Promise<OpenInp
   const { plan, warnings, source } = await selectFromTable(open, options);
   const { losses } = [...opened.values()].at(-1) as TableSource;
   warn(options, [...warnings, ...losses.map(lossWarning)]);
-  const result = schema === undefined ? plan : retyped(plan, schemaOf(schema));
+  const result = schema === undefined ? plan : retyped(plan, schema);
   const keepsKeys = source.sortedBy.every((index) => result.fields[index].type.kind === plan.fields[index].type.kind);
   return {
     format: TABLE,
@@ -70,7 +72,7 @@ async function openInput(paths: string, options: InputOptions): Promise<OpenInpu
   if (tablesOnly)
     throw new UsageError('usage.needs-table', `--${tablesOnly} is for tables, and the input is ${format}`);
   const { encoding, delimiter, header, decimal, quotes, bytes, inferFrom } = options;
-  const schema = options.schema === undefined ? undefined : schemaOf(options.schema);
+  const schema = await givenSchema(options.schema);
   const source = await openFiles(fs, paths, format, {
     schema,
     encoding,

@@ -22,14 +22,14 @@ export const projectionOf = ({ columns }: ReadRowsOptions): string | undefined =
   (typeof columns === 'string' ? columns : columns?.join(', '))?.trim() || undefined;
 
 /** One table, or the union of several. It holds no file open, and may be scanned any number of times. */
-export class Table<Options extends ReadRowsOptions = ReadRowsOptions> {
+export class TableReader<Options extends ReadRowsOptions = ReadRowsOptions> {
   readonly schema: Schema;
   /** The names of the columns that the rows come sorted by. */
   readonly sortedBy: string[];
 
   constructor(
     source: Pick<Source, 'schema' | 'sortedBy'>,
-    private readonly startScan: (options: Partial<Options>) => Promise<Scan>,
+    protected readonly startScan: (options: Partial<Options>) => Promise<Scan>,
   ) {
     this.schema = source.schema ?? [];
     this.sortedBy = source.sortedBy.map((index) => this.schema[index].name);
@@ -43,13 +43,6 @@ export class Table<Options extends ReadRowsOptions = ReadRowsOptions> {
   /** The rows as plain objects. */
   rows(options: Partial<Options> = {}): AsyncIterableIterator<Row> {
     return eachRow(this.batches(options));
-  }
-
-  /** The rows as an Arrow IPC stream, for `tableFromIPC` in apache-arrow or flechette. */
-  async toArrow(options: Partial<Options> = {}): Promise<Uint8Array> {
-    const { arrowStreamOf } = await import('../formats/arrow/in-memory.ts');
-    const { schema, batches } = await this.startScan(options);
-    return arrowStreamOf(schema, batches);
   }
 
   private async *batches(options: Partial<Options>): AsyncGenerator<{ schema: Schema; batch: Batch }> {

@@ -4,7 +4,8 @@ import type { Schema } from '../schema/types.ts';
 import { openTableSink } from '../table/sink.ts';
 import type { Source } from '../vector/source.ts';
 import { store } from './execute.ts';
-import { type FileOptions, nameList, pathText, schemaOf, type WorkOptions } from './options.ts';
+import { givenHint, givenSchema } from './given.ts';
+import { type FileOptions, nameList, pathText, type WorkOptions } from './options.ts';
 import { columnIndexes, scanOf, sortedBy } from './plans.ts';
 import { type Rows, sourceOfRows } from './rows-source.ts';
 
@@ -20,7 +21,7 @@ export interface WriteTableOptions extends FileOptions, WorkOptions {
 }
 
 async function sourceOf(rows: Rows | Uint8Array, { schema: given, signal }: WriteTableOptions): Promise<Source> {
-  const schema = given === undefined ? undefined : schemaOf(given);
+  const schema = await givenSchema(given);
   if (rows instanceof Uint8Array) return (await import('./arrow-source.ts')).sourceOfArrow(rows, schema);
   if (schema) return sourceOfRows(rows, schema, signal);
   throw new UsageError('usage.missing-argument', 'writeTable needs a schema', {
@@ -34,7 +35,7 @@ export async function writeTable(
   rows: Rows | Uint8Array,
   options: WriteTableOptions = {},
 ): Promise<{ rows: number }> {
-  const { hint, overwrite } = options;
+  const [hint, overwrite] = [await givenHint(options.hint), options.overwrite];
   const [scan, sortColumns] = [scanOf(await sourceOf(rows, options)), nameList(options.sortBy)];
   const plan = sortedBy(scan, columnIndexes(scan.fields, sortColumns), true);
   const sink = await openTableSink(openFileSystem(options), pathText(path), plan.fields, {

@@ -1,0 +1,36 @@
+/** A folder imports only from those before it. */
+const LAYERS = 'diagnostics codecs fs schema vector tfile table formats engine catalog pig spark api notebook'.split(
+  ' ',
+);
+
+const above = (i) => [...LAYERS.slice(i + 1).map((layer) => `^lib/${layer}/`), '^cli/', '^test/'];
+
+module.exports = {
+  forbidden: [
+    ...LAYERS.map((layer, i) => ({
+      name: `layer-${layer}`,
+      severity: 'error',
+      from: { path: `^lib/${layer}/` },
+      to: { path: above(i) },
+    })),
+    {
+      name: 'unknown-layer',
+      severity: 'error',
+      from: {},
+      to: { path: '^lib/', pathNot: `^lib/(${LAYERS.join('|')})/` },
+    },
+    { name: 'unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+    {
+      name: 'development-only',
+      severity: 'error',
+      from: { pathNot: '^cli/build/' },
+      to: { dependencyTypes: ['npm-dev'] },
+    },
+  ],
+  options: {
+    // dependency-cruiser cannot use the native TypeScript compiler.
+    parser: 'swc',
+    doNotFollow: { path: 'node_modules' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+};

@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { conversions } from './conversions.ts';
+import { library } from './library.ts';
+import { embedded, scripts } from './scripts.ts';
+
+const SUITES = { scripts, embedded, conversions, library };
+
+const USAGE = `usage: npm run bench -- [${Object.keys(SUITES).join('|')}]... [--rows N] [--runs N] [--with 'GROUP OPTIONS']
+       [--only PATTERN] [--workload NAME] [--data FOLDER]`;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    rows: { type: 'string', default: '5000000' },
+    runs: { type: 'string', default: '3' },
+    with: { type: 'string', default: 'COMPRESS BY lz4 SERIALIZE BY columnar' },
+    only: { type: 'string', default: '' },
+    workload: { type: 'string', default: 'visits' },
+    data: { type: 'string' },
+    help: { type: 'boolean' },
+  },
+});
+
+if (values.help || positionals.some((name) => !Object.hasOwn(SUITES, name))) {
+  console.error(USAGE);
+  process.exit(2);
+}
+
+const workload = fileURLToPath(new URL(`workloads/${values.workload}`, import.meta.url));
+const data = resolve(values.data ?? join(tmpdir(), `zebra-bench-${values.workload}-${values.rows}`));
+const generated = join(data, `generated-${values.rows}`);
+if (!existsSync(generated)) {
+  console.log(`writing ${values.rows} rows to ${data}`);
+  mkdirSync(data, { recursive: true });
+  (await import(pathToFileURL(join(workload, 'generate.ts')).href)).generate(data, Number(values.rows));
+  writeFileSync(generated, '');
+}
+
+const settings = { workload, data, runs: Number(values.runs), options: values.with, only: new RegExp(values.only) };
+for (const name of positionals.length > 0 ? positionals : ['scripts']) await SUITES[name](settings);

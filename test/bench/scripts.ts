@@ -1,0 +1,66 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { checkSameRows } from './same-rows.ts';
+import { median, Report, remove, timeDuckdb, timeZebra } from './timing.ts';
+
+const asProcess = (script, { data, options }) => timeZebra(data, ['pig', '-p', `WITH='${options}'`, script]);
+
+async function inThisProcess(script, { data, options }) {
+  const { runPig } = await import('zebra-tables');
+  const start = performance.now();
+  const { output } = await runPig(readFileSync(script, 'utf8'), { cwd: data, params: { WITH: options } });
+  return { stdout: output, millis: performance.now() - start };
+}
+
+const outputsOf = (text) => [...text.matchAll(/\b(?:IN)?TO '([\w.]+)'/g)].map((match) => match[1]);
+
+/** What a script stored is checked by the untimed pair of the same name in checks/, where there is one. */
+function checkStored(name, settings) {
+  const check = join(settings.workload, 'checks', name);
+  if (!existsSync(`${check}.pig`)) return;
+  const theirs = timeDuckdb(settings.data, readFileSync(`${check}.sql`, 'utf8'));
+  checkSameRows(name, asProcess(`${check}.pig`, settings).stdout, theirs.stdout);
+}
+
+async function measure(name, settings, runScript) {
+  const { workload, data, runs } = settings;
+  const script = join(workload, 'pig', `${name}.pig`);
+  const sql = readFileSync(join(workload, 'sql', `${name}.sql`), 'utf8');
+  const [ours, theirs] = [[], []];
+  for (let run = 0; run < runs; run++) {
+    remove(data, outputsOf(sql));
+    theirs.push(timeDuckdb(data, sql));
+    remove(data, outputsOf(readFileSync(script, 'utf8')));
+    ours.push(await runScript(script, settings));
+  }
+  checkSameRows(name, ours[0].stdout, theirs[0].stdout);
+  checkStored(name, settings);
+  const [millis, queryMillis] = ['millis', 'queryMillis'].map((key) => median(theirs.map((run) => run[key])));
+  return { ours: median(ours.map((run) => run.millis)), millis, queryMillis };
+}
+
+const namesOf = ({ workload, only }) =>
+  readdirSync(join(workload, 'pig'))
+    .sort()
+    .map((file) => basename(file, '.pig'))
+    .filter((name) => only.test(name));
+
+/** Each Pig script beside its SQL twin, as whole processes. Later scripts read what earlier ones stored. */
+export async function scripts(settings) {
+  const report = new Report('DuckDB');
+  for (const name of namesOf(settings)) {
+    const { ours, millis, queryMillis } = await measure(name, settings, asProcess);
+    report.add(name, ours, millis, `(${queryMillis.toFixed(0)} ms in query)`);
+  }
+  report.finish();
+}
+
+/** The same through `runPig` in a running process, beside DuckDB without its start-up. */
+export async function embedded(settings) {
+  const report = new Report('DuckDB in query');
+  for (const name of namesOf(settings)) {
+    const { ours, queryMillis } = await measure(name, settings, inThisProcess);
+    report.add(name, ours, queryMillis);
+  }
+  report.finish();
+}

@@ -1,0 +1,16 @@
+import { runCommandLine } from '../../cli/shell/command-line.ts';
+import { printable, renderDiagnostic } from '../../lib/diagnostics/render.ts';
+
+/** Runs the command in this process. With `columns`, standard output is a terminal of that width. */
+export async function zebra(args, { columns } = {}) {
+  const [output, notes] = [[], []];
+  const status = await runCommandLine(args, {
+    columns,
+    write: (bytes) => void output.push(Buffer.from(bytes)),
+    note: (line) => notes.push(`${printable(line)}\n`),
+    report: (diagnostic) => notes.push(`${renderDiagnostic(diagnostic)}\n`),
+    onProgress() {},
+    interruptible: (work) => work(new AbortController().signal),
+  });
+  return { status, stdout: Buffer.concat(output).toString(), stderr: notes.join('') };
+}
