@@ -12,11 +12,13 @@ import { recordReader } from '../text/record-reader.ts';
 export interface RegexSettings {
   source: string;
   flags: string;
+  /** The groups that are fields. */
+  groups: number[];
 }
 
 /** The groups of each line in which the pattern is found. */
 export const reader = recordReader<RegexSettings>(({ schema, settings }, _, context) => {
-  const pattern = new RegExp(settings.source, settings.flags.replace(/[gy]/g, ''));
+  const pattern = new RegExp(settings.source, settings.flags);
   const skip = countIn(context.tallies.of('pig.unmatched-line', "a line that does not match the loader's pattern was skipped"));
   return {
     parse(chunk) {
@@ -24,7 +26,7 @@ export const reader = recordReader<RegexSettings>(({ schema, settings }, _, cont
       const records: Value[] = [];
       for (let row = 0; row < lines.length; row++) {
         const match = pattern.exec(textAt(lines, row));
-        if (match) records.push(match.slice(1).map((group) => group ?? null));
+        if (match) records.push(settings.groups.map((group) => match[group] ?? null));
         else skip(lines, row);
       }
       return loadedRecords(fromValues(records, OPEN_RECORD) as ListVector, schema, context);

@@ -47,6 +47,9 @@ const STORAGE: Record<string, StorageEntry> = {
   FixedWidthLoader: loader(PIGGYBANK, () => import('./fixed-width.ts')),
   FixedWidthStorer: storer(PIGGYBANK, () => import('./fixed-width.ts')),
   MultiStorage: storer(PIGGYBANK, () => import('./multi-storage.ts')),
+  MyRegExLoader: loader(PIGGYBANK, () => import('./regex.ts')),
+  CommonLogLoader: loader(APACHE_LOG, () => import('./regex.ts'), 'loadCommonLog'),
+  CombinedLogLoader: loader(APACHE_LOG, () => import('./regex.ts'), 'loadCombinedLog'),
   XMLLoader: loader(PIGGYBANK, () => import('./xml.ts')),
 };
 
