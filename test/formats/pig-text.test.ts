@@ -6,7 +6,17 @@ import { parseIsoDateTime, printDateTime, zoneOffsets } from '../../lib/formats/
 import { parseTextVector } from '../../lib/formats/pig-text/parse.ts';
 import { printTextVector, printValue } from '../../lib/formats/pig-text/print.ts';
 import { parseSchema } from '../../lib/schema/schema-string.ts';
-import { BIGDECIMAL, BYTES, collectionOf, DOUBLE, FLOAT, INT, LONG, OPEN_RECORD, STRING } from '../../lib/schema/types.ts';
+import {
+  BIGDECIMAL,
+  BYTES,
+  collectionOf,
+  DOUBLE,
+  FLOAT,
+  INT,
+  LONG,
+  OPEN_RECORD,
+  STRING,
+} from '../../lib/schema/types.ts';
 import { fromValues } from '../../lib/vector/build.ts';
 import { toValues } from '../../lib/vector/read.ts';
 import { take } from '../../lib/vector/take.ts';
@@ -23,7 +33,7 @@ function holds(name, arbitraries, check, numRuns = 200) {
 }
 
 const decimal = fc.tuple(fc.integer(), fc.nat(12)).map(([digits, scale]) => digits / 10 ** scale);
-const many = (arbitrary) => fc.array(arbitrary, { minLength: 100, maxLength: 100 });
+const many = (arbitrary) => fc.array(arbitrary, { maxLength: 200, size: 'max' });
 
 holds('columns print as their values do one by one', [anyColumn], ({ type, values }) => {
   const rows = Int32Array.from(values.keys()).reverse();
@@ -32,48 +42,107 @@ holds('columns print as their values do one by one', [anyColumn], ({ type, value
 });
 
 holds('short decimals print and read as long ones do', [many(decimal)], (doubles) => {
-  for (const [type, values] of [[DOUBLE, doubles], [FLOAT, doubles.map(Math.fround)]]) {
+  for (const [type, values] of [
+    [DOUBLE, doubles],
+    [FLOAT, doubles.map(Math.fround)],
+  ]) {
     const texts = print(values, type);
-    assert.deepEqual(texts, values.map((value) => printValue(value, type)));
+    assert.deepEqual(
+      texts,
+      values.map((value) => printValue(value, type)),
+    );
     assert.deepEqual(parse(texts, type), values);
   }
 });
 
-holds('every simple value reads back from its text', [fc.constantFrom(INT, LONG, FLOAT, DOUBLE, BIGDECIMAL, typeOf('bool'), typeOf('datetime')).chain((type) => fc.tuple(fc.constant(type), many(anyValue(type))))], ([type, values]) => {
-  assert.deepEqual(parse(print(values, type), type), values);
-}, 100);
+holds(
+  'every simple value reads back from its text',
+  [
+    fc
+      .constantFrom(INT, LONG, FLOAT, DOUBLE, BIGDECIMAL, typeOf('bool'), typeOf('datetime'))
+      .chain((type) => fc.tuple(fc.constant(type), many(anyValue(type)))),
+  ],
+  ([type, values]) => {
+    assert.deepEqual(parse(print(values, type), type), values);
+  },
+  100,
+);
 
-holds('decimals of up to 19 digits round as the language does', [many(fc.tuple(fc.bigInt({ min: 10n ** 14n, max: 10n ** 18n }), fc.nat(20), fc.nat(3)))], (parts) => {
-  const texts = parts.map(([digits, scale, cut]) => {
-    const text = String(digits / 10n ** BigInt(cut)).padStart(scale + 2, '0');
-    return `${text.slice(0, -scale - 1)}.${text.slice(-scale - 1)}`;
-  });
-  assert.deepEqual(parse(texts, DOUBLE), texts.map(Number));
-});
+holds(
+  'decimals of up to 19 digits round as the language does',
+  [many(fc.tuple(fc.bigInt({ min: 10n ** 14n, max: 10n ** 18n }), fc.nat(20), fc.nat(3)))],
+  (parts) => {
+    const texts = parts.map(([digits, scale, cut]) => {
+      const text = String(digits / 10n ** BigInt(cut)).padStart(scale + 2, '0');
+      return `${text.slice(0, -scale - 1)}.${text.slice(-scale - 1)}`;
+    });
+    assert.deepEqual(parse(texts, DOUBLE), texts.map(Number));
+  },
+);
 
-holds('any text gives a value or null for any type', [anyType, fc.array(fc.string({ unit: fc.constantFrom(...'(){}[],#1.-ea '), maxLength: 25 }))], (type, texts) => {
-  assert.equal(reprint(texts, type).length, texts.length);
-}, 500);
+holds(
+  'any text gives a value or null for any type',
+  [anyType, fc.array(fc.string({ unit: fc.constantFrom(...'(){}[],#1.-ea '), maxLength: 25 }))],
+  (type, texts) => {
+    assert.equal(reprint(texts, type).length, texts.length);
+  },
+  500,
+);
 
 t.test('integers at the edges', async (t) => {
-  const ints = ['2147483647', '2147483648', '-2147483648', '-2147483649', '2999999999', '4294967297', '007', '-0', '-', '1:', '/1', 'NaN'];
+  const ints = [
+    '2147483647',
+    '2147483648',
+    '-2147483648',
+    '-2147483649',
+    '2999999999',
+    '4294967297',
+    '007',
+    '-0',
+    '-',
+    '1:',
+    '/1',
+    'NaN',
+  ];
   t.strictSame(parse(ints, INT), [2147483647, null, -2147483648, null, null, null, 7, 0, null, null, null, null]);
   const longs = ['9007199254740991', '9007199254740993', '-9223372036854775808', '1e19', '8999999999999999', '5l'];
   t.same(reprint(longs, LONG), [...longs.slice(0, 3), null, longs[4], '5']);
 });
 
 t.test("Java's digits", async (t) => {
-  t.same(print([2 ** 31, 2 ** 63, 1e10, 1.4e-45, 3.4028235e38], FLOAT), ['2.14748365E9', '9.223372E18', '1.0E10', '1.4E-45', '3.4028235E38']);
-  t.same(print([2 ** 63, 5e-324, 1e7, 0.1 + 0.2], DOUBLE), ['9.223372036854776E18', '4.9E-324', '1.0E7', '0.30000000000000004']);
+  t.same(print([2 ** 31, 2 ** 63, 1e10, 1.4e-45, 3.4028235e38], FLOAT), [
+    '2.14748365E9',
+    '9.223372E18',
+    '1.0E10',
+    '1.4E-45',
+    '3.4028235E38',
+  ]);
+  t.same(print([2 ** 63, 5e-324, 1e7, 0.1 + 0.2], DOUBLE), [
+    '9.223372036854776E18',
+    '4.9E-324',
+    '1.0E7',
+    '0.30000000000000004',
+  ]);
   t.same(reprint(['0x1.8p1', '1d', '1e', '.'], DOUBLE), ['3.0', '1.0', null, null]);
-  t.same(reprint(['-0.00', '+012.50', '1e-7', '12e2', '.000001'], BIGDECIMAL), ['0.00', '12.50', '1E-7', '1.2E+3', '0.000001']);
+  t.same(reprint(['-0.00', '+012.50', '1e-7', '12e2', '.000001'], BIGDECIMAL), [
+    '0.00',
+    '12.50',
+    '1E-7',
+    '1.2E+3',
+    '0.000001',
+  ]);
 });
 
 t.test('tuples, bags and maps', async (t) => {
   const tuple = typeOf('record(a:int, b:string)');
   t.same(parse(['(1,x,y)', ' (2,) tail', '(3)', 'none'], tuple), [[1, 'x,y'], [2, ''], null, null]);
   t.same(reprint(['{(1),(2', '{(3), (4)}', '{}'], typeOf('collection(record(a:int))')), [null, '{(3),(4)}', '{}']);
-  t.same(reprint(['[a#1,b#,a#3]', '[#1]', '[]', '[a#(1,2)]'], typeOf('map(bytes)')), ['[a#3,b#]', null, '[]', '[a#(1,2)]']);
+  t.same(reprint(['[a#1,b#,a#3]', '[#1]', '[]', '[a#(1,2)]'], typeOf('map(bytes)')), [
+    '[a#3,b#]',
+    null,
+    '[]',
+    '[a#(1,2)]',
+  ]);
   t.same(reprint(['{(a,(b,c)),(d)}'], collectionOf(OPEN_RECORD)), ['{(a,(b,c)),(d)}']);
   t.same(reprint(['(,1)', '((2),3)'], typeOf('record(a:record(b:int), c:int)')), ['(,1)', '((2),3)']);
 });
@@ -94,5 +163,8 @@ t.test('datetimes', async (t) => {
   t.equal(read('0044-03-15 12:00:01.2345-0130'), '0044-03-15T12:00:01.234-01:30');
   t.equal(read('-0001-12-31'), '-0001-12-31T00:00:00.000Z');
   t.equal(read('2020-07-01', 'Europe/Oslo'), '2020-07-01T00:00:00.000+02:00');
-  t.same(['2019-366', '2019-13-01', '2019-01-01T24:00', '2019-W53'].map((text) => read(text)), Array(4).fill(undefined));
+  t.same(
+    ['2019-366', '2019-13-01', '2019-01-01T24:00', '2019-W53'].map((text) => read(text)),
+    Array(4).fill(undefined),
+  );
 });

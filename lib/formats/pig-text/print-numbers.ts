@@ -32,13 +32,19 @@ export function printDouble(value: number): string {
   return size === Number.MIN_VALUE ? scientific(value < 0, '49', -324) : layOut(value);
 }
 
+function roundHalfEven(value: number, digits: number): number {
+  const longer = value.toExponential(digits);
+  const isTieAboveEven = /[02468]5e/.test(longer) && Number(longer) === value;
+  return Number(isTieAboveEven ? longer.replace('5e', 'e') : value.toPrecision(digits));
+}
+
 /** As Java's `Float.toString`. */
 export function printFloat(value: number): string {
   const size = Math.abs(value);
   if (size >= 2 ** 24 && size < 2 ** 63) return printLargeInteger(value, 24);
   if (value === 0 || !Number.isFinite(value)) return layOut(value);
   for (let digits = 2; ; digits++) {
-    const near = Number(value.toPrecision(digits));
+    const near = roundHalfEven(value, digits);
     if (digits === 9 || Math.fround(near) === value) return layOut(near);
   }
 }
