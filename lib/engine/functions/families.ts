@@ -32,4 +32,5 @@ export const FAMILIES: readonly Family[] = [
   family(BUILTIN, 'Statistics', () => import('./builtin/statistics.ts')),
   family(BUILTIN, 'Bloom filters', () => import('./builtin/bloom.ts')),
   family(BUILTIN, 'Java methods', () => import('./builtin/invoke.ts')),
+  family('zebra', 'Values with no type', () => import('./builtin/flatten.ts')),
 ];

@@ -87,7 +87,7 @@ export function checkCall(term: TermOf<'call'>, scope: Scope): Named {
   const values = args.map(([value]) => value);
   // Only here are the names of the fields known, and that a row may have no schema.
   if (isBuiltIn(bound, 'TOTUPLE') && values.length > 0) return { name: '', expr: tupleOf(values) };
-  if (isOpen(values)) {
+  if (isOpen(values) && !(isBuiltIn(bound, 'ARITY') && values.length === 1)) {
     throw new ScriptError(
       'pig.needs-schema',
       `the number of arguments to ${term.callee.text} is not known, since the row has no schema`,

@@ -1,3 +1,4 @@
+import { warning } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { type Expr, literal } from '../../engine/plan/expr.ts';
 import { BOOL, BYTES, type DataType, DOUBLE, mapOf, OPEN_RECORD, STRING, sameType } from '../../schema/types.ts';
@@ -97,7 +98,13 @@ export function checkComparison(term: TermOf<'compare'>, scope: Scope): Expr {
       (a, b) => (isText(a) && isText(b) ? STRING : undefined),
       (a, b) => [`MATCHES takes chararrays, not ${aType(isText(a) ? b : a)}`, 'cast it with (chararray)'],
     );
-    return { op: 'matches', type: BOOL, args, span };
+    if (args.some((arg) => arg.op !== 'literal')) return { op: 'matches', type: BOOL, args, span };
+    // Pig 0.17 folds this to null, and its recorded results hold us to that.
+    const help = 'for a true or false answer, write REGEX_EXTRACT_ALL(text, pattern) IS NOT NULL';
+    scope.environment.warn(
+      warning('pig.constant-matches', 'MATCHES of two constants is null, as in Apache Pig', { span, help }),
+    );
+    return literal(null, BOOL);
   }
   const refused = operator === '==' || operator === '!=' ? ['collection'] : ['collection', 'record', 'map', 'bool'];
   const choose = (a: DataType, b: DataType): DataType | undefined =>

@@ -17,7 +17,8 @@ const relationOf = (alias: Name | undefined, call: CommandCall, { state }: Run):
 async function dump(call: CommandCall, run: Run): Promise<void> {
   const relation = relationOf(call.args[0], call, run);
   await run.queue.prepare(relation);
-  const output = { plan: relation.plan, sink: dumpSink(relation.schema, (bytes) => run.write(bytes)), span: call.span };
+  const { plan, schema } = relation.uncut ?? relation;
+  const output = { plan, sink: dumpSink(schema, (bytes) => run.write(bytes)), span: call.span };
   if (run.isLive) run.queue.show(async () => void (await run.queue.compute([output])));
 }
 

@@ -1,7 +1,8 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import type { Schema } from '../../schema/types.ts';
 import { checkAssignment } from '../check/block.ts';
-import { checkGenerate, type Generation, unnestedType } from '../check/generate.ts';
+import { type FirstStep, unnestedType } from '../check/flatten.ts';
+import { checkGenerate } from '../check/generate.ts';
 import type { Named } from '../check/row.ts';
 import type { Environment } from '../check/scope.ts';
 import type { OperatorOf } from '../syntax/ast.ts';
@@ -9,7 +10,7 @@ import { type Operand, scopeOf } from './context.ts';
 import { derive, project, type Rows } from './relation.ts';
 
 /** Computes some values, and gives a row for each combination of the tuples in those that are to be unnested. */
-export function unnest(input: Rows, { expressions, unnests }: NonNullable<Generation['first']>, span: Span): Rows {
+export function unnest(input: Rows, { expressions, unnests }: FirstStep, span: Span): Rows {
   const computed = project(
     input,
     expressions.map((expr) => ({ name: '', expr })),
@@ -33,7 +34,13 @@ export function lowerForeach(
     scope.locals.set(alias.text, value);
     if (value.expr.type.kind === 'collection') nested.set(alias.text, value.expr.type.element.fields);
   }
-  const { first, values, described } = checkGenerate(items, scope);
-  const rows = project(first ? unnest(input, first, span) : input, values, span);
-  return { ...rows, described: rows.schema ? described : undefined, nested };
+  const { first, values, described, uncut } = checkGenerate(items, scope);
+  const flattened = first ? unnest(input, first, span) : input;
+  const rows = project(flattened, values, span);
+  return {
+    ...rows,
+    described: rows.schema ? described : undefined,
+    nested,
+    uncut: uncut && project(flattened, uncut, span),
+  };
 }

@@ -16,8 +16,8 @@ export interface InputRequest {
   location: string;
   /** Whether the location names a table in a catalog, and is no path. */
   isTableName: boolean;
-  /** Whether the loader reads lines of text. */
-  isText: boolean;
+  /** The loader's class, without its package. */
+  loaderName: string;
   declared: Schema | null;
   cwd: string;
   span: Span;

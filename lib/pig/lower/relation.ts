@@ -10,6 +10,8 @@ export interface Rows {
   plan: Plan;
   /** The keys of the ORDER that made these rows, with at most a LIMIT since. */
   order?: SortKey[];
+  /** What DUMP and PigStorage write, where the rows may have more fields than the schema. */
+  uncut?: Rows;
   /** What DESCRIBE shows, where that is not the schema. */
   described?: Schema;
   /** The bags that a FOREACH block named, for `DESCRIBE alias::name`. */

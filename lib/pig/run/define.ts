@@ -27,7 +27,7 @@ async function openInput({ location, using, as, span }: OperatorOf<'load'>, run:
     args,
     location: location.text,
     isTableName,
-    isText: /^(PigStorage|TextLoader|CSV\w+)$/.test(name),
+    loaderName: name,
     declared: as?.fields ?? null,
     cwd: files.cwd,
     span: using ? span : location.span,

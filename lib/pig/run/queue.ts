@@ -8,6 +8,8 @@ import { tallyWarnings } from '../report.ts';
 import { overlap, type Place, placesOf } from './places.ts';
 import type { Run } from './run.ts';
 
+const TEXT_LOADER = /^(PigStorage|TextLoader|CSV\w+)$/;
+
 type Store = Output & { location: string };
 
 /**
@@ -59,7 +61,7 @@ export class Queue {
       return this.prepare(relation);
     }
     for (const input of inputs) await input.refresh(run.state.files, this.version);
-    for (const { request } of inputs) if (request.isText) this.texts.add(request.location);
+    for (const { request } of inputs) if (TEXT_LOADER.test(request.loaderName)) this.texts.add(request.location);
     this.reads = this.reads.concat(places);
   }
 

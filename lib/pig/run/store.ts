@@ -29,11 +29,12 @@ export async function store(statement: StatementOf<'store'>, run: Run): Promise<
   const { alias, input, location, using, span } = statement;
   const { queue, state } = run;
   const [relation] = await relationsOf(statement, run, async ({ lower }) => [await lower(input)]);
-  const { open, args, isTableName } = await storerOf(using, span, run);
+  const { open, args, name, isTableName } = await storerOf(using, span, run);
   const places = placesOf(location.text, isTableName, state.files);
   await queue.settle(places);
   await queue.prepare(relation);
-  const schema = relation.schema && publicFields(relation.schema);
+  const rows = (name === 'PigStorage' && args.length < 2 && relation.uncut) || relation;
+  const schema = rows.schema && publicFields(rows.schema);
   const request = {
     fs: run.fs,
     location: location.text,
@@ -47,7 +48,7 @@ export async function store(statement: StatementOf<'store'>, run: Run): Promise<
   try {
     const sink = await open(request);
     for (const warning of sink.warnings ?? []) run.warn({ span, ...warning });
-    const plan = sink.tableOrder ? inTableOrder(relation, span) : relation.plan;
+    const plan = sink.tableOrder ? inTableOrder(relation, span) : rows.plan;
     if (run.isLive) await queue.store({ plan, sink, span, location: location.text }, places);
   } catch (error) {
     // What is in the way today may be gone when the script is run.

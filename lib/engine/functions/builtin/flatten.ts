@@ -1,0 +1,27 @@
+import { collectionOf, entryOf, OPEN_RECORD, type RecordType } from '../../../schema/types.ts';
+import { isTagged, type Value } from '../../../vector/value.ts';
+import { scalarOfNulls } from '../definition.ts';
+import { anything } from '../parameters.ts';
+
+/** The same tuple, with each field saying its own type. */
+function opened(tuple: Value[] | null, { fields }: RecordType): Value[] {
+  return (tuple ?? [null]).map((value, i) => {
+    const type = fields?.[i].type;
+    return !type || type.kind === 'bytes' || value === null || isTagged(value) ? value : { type, value };
+  });
+}
+
+export const FlattenedRows = scalarOfNulls({
+  doc: 'The rows that FLATTEN makes of a value with no declared type, which may turn out to be a bag, tuple or map.',
+  takes: [anything],
+  gives: collectionOf(OPEN_RECORD),
+  run(given) {
+    if (!isTagged(given)) return [[given]];
+    const { type, value } = given;
+    if (type.kind === 'record') return [opened(value as Value[], type)];
+    if (type.kind === 'collection') return (value as Value[][]).map((tuple) => opened(tuple, type.element));
+    return type.kind === 'map'
+      ? Array.from(value as Map<string, Value>, (entry) => opened(entry, entryOf(type)))
+      : [[given]];
+  },
+});
