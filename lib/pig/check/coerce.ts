@@ -15,7 +15,8 @@ export const isNull = (expr: Expr): boolean => expr.op === 'literal' && expr.val
 export function castTo({ name, expr }: Named, type: DataType, span: Span | undefined): Expr {
   if (isNull(expr)) return literal(null, type);
   if (sameType(expr.type, type)) return expr;
-  return { op: 'cast', type, args: [expr], field: publicName(name) || undefined, span };
+  const position = expr.op === 'column' || expr.op === 'field' ? `$${expr.index}` : undefined;
+  return { op: 'cast', type, args: [expr], field: publicName(name) || position, span };
 }
 
 /** The codes of these warnings start with this. */

@@ -1,5 +1,5 @@
 import type { Diagnostic, Span } from '../../diagnostics/diagnostic.ts';
-import { FileError, locate, ScriptError } from '../../diagnostics/errors.ts';
+import { FileError, ScriptError } from '../../diagnostics/errors.ts';
 import type { FileSettings } from '../../fs/file-system.ts';
 import { splitList } from '../../fs/glob.ts';
 import { openFileSystem } from '../../fs/open.ts';
@@ -9,6 +9,7 @@ import type { ScanPlan, ScanRequest, Source } from '../../vector/source.ts';
 import { describeFields } from '../describe.ts';
 import type { Loader } from '../storage/storage.ts';
 import { parseFields } from '../syntax/types.ts';
+import { locateArgument } from './argument-errors.ts';
 
 export interface InputRequest {
   loader: Loader;
@@ -97,7 +98,7 @@ export class Input implements Source {
         parseSchema: parseFields,
       });
     } catch (error) {
-      throw locate(error, span);
+      throw locateArgument(error, span);
     }
   }
 }

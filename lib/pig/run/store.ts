@@ -1,7 +1,8 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
-import { FileError, locate } from '../../diagnostics/errors.ts';
+import { FileError } from '../../diagnostics/errors.ts';
 import type { Plan } from '../../engine/plan/plan.ts';
 import { publicFields } from '../check/names.ts';
+import { locateArgument } from '../lower/argument-errors.ts';
 import { derive, type Relation } from '../lower/relation.ts';
 import type { StoreRequest } from '../storage/storage.ts';
 import type { StatementOf } from '../syntax/ast.ts';
@@ -53,6 +54,6 @@ export async function store(statement: StatementOf<'store'>, run: Run): Promise<
   } catch (error) {
     // What is in the way today may be gone when the script is run.
     if (run.isLive || !(error instanceof FileError))
-      throw locate(error, error instanceof FileError ? location.span : span);
+      throw locateArgument(error, error instanceof FileError ? location.span : span);
   }
 }
