@@ -2,7 +2,7 @@ import { type Advice, advise, type BytesChange } from '../lib/api/advise.ts';
 import { UsageError } from '../lib/diagnostics/errors.ts';
 import { printable } from '../lib/diagnostics/render.ts';
 import { defineCommand } from './command.ts';
-import { alignColumns } from './shell/align.ts';
+import { Grid } from './shell/grid.ts';
 import { counted, formatCount, formatSize } from './shell/units.ts';
 
 export const command = defineCommand({
@@ -27,7 +27,9 @@ export const command = defineCommand({
   async run(flags, terminal): Promise<void> {
     const options = { groupOptions: flags.with, params: Object.fromEntries(flags.param) };
     const advice = await terminal.interruptible((signal) => advise(flags.table, flags.scripts, { ...options, signal }));
-    terminal.write(flags.json ? `${JSON.stringify(advice, null, 2)}\n` : printable(adviceAsText(advice, flags.table)));
+    terminal.write(
+      flags.json ? `${JSON.stringify(advice, null, 2)}\n` : printable(await adviceAsText(advice, flags.table)),
+    );
   },
 });
 
@@ -45,7 +47,7 @@ function changeRow(label: string, { before, after }: BytesChange): string[] {
   return [label, formatSize(before), formatSize(after), `${percent > 0 ? '+' : ''}${percent}%`];
 }
 
-function bytesTable({ scripts, size }: Advice): string {
+function bytesTable({ scripts, size }: Advice): Promise<string> {
   const total = scripts.reduce(
     (all, { before, after }) => ({ before: all.before + before, after: all.after + after }),
     {
@@ -57,19 +59,20 @@ function bytesTable({ scripts, size }: Advice): string {
     script.scans > 0 ? changeRow(script.name, script) : [script.name, '-', '-', ''],
   );
   const totals = [changeRow('all scripts', total), changeRow('size of the table', size)];
-  return alignColumns([['bytes read', 'now', 'proposed', 'change'], ...rows, ...totals], [1, 2, 3]);
+  const numbers = ['now', 'proposed', 'change'].map((title) => ({ title, alignRight: true }));
+  return new Grid([{ title: 'bytes read' }, ...numbers]).print([...rows, ...totals]);
 }
 
-function adviceAsText(advice: Advice, table: string): string {
+async function adviceAsText(advice: Advice, table: string): Promise<string> {
   const { isChange, hint, sortBy, rows, sampledRows } = advice;
   const basis = `from a sample of ${formatCount(sampledRows)} of ${counted(rows, 'row')}`;
   if (!isChange)
-    return `${bytesTable(advice)}\nKeep the table as it is: no other layout saves much, judging ${basis}.\n`;
+    return `${await bytesTable(advice)}\nKeep the table as it is: no other layout saves much, judging ${basis}.\n`;
   const sorting = sortBy.length > 0 ? ['--sort-by', sortBy.join(',')] : [];
   const words = ['zebra', 'convert', table, `${table.replace(/\/+$/, '')}-advised`, '--hint', hint, ...sorting];
   return [
     `hint:     ${hint || '(none)'}\nsort by:  ${sortBy.join(', ') || '(unsorted)'}\n`,
-    bytesTable(advice),
+    await bytesTable(advice),
     `Predicted ${basis}. To write it:\n  ${words.map((word) => (word.startsWith('--') ? word : shellWord(word))).join(' ')}\n`,
   ].join('\n');
 }

@@ -9,7 +9,7 @@ import { type HintReview, reviewStorageHint } from '../lib/schema/review.ts';
 import { printSchema } from '../lib/schema/schema-string.ts';
 import type { Schema } from '../lib/schema/types.ts';
 import { defineCommand } from './command.ts';
-import { alignColumns } from './shell/align.ts';
+import { Grid } from './shell/grid.ts';
 
 export const command = defineCommand({
   summary: 'Check a storage hint, and show where it puts each column',
@@ -19,20 +19,19 @@ export const command = defineCommand({
     schema: { type: 'string', describe: 'The columns, such as "name:string, age:int"' },
     table: { type: 'string', describe: 'Take the columns from this table' },
     json: { type: 'boolean', describe: 'Print the problems and the groups as JSON' },
-    strict: { type: 'boolean', describe: 'Fail on warnings too' },
   },
   examples: [
     ["zebra hint '[name, age]; [gpa]' --schema 'name:string, age:int, gpa:float'", 'Check a hint against a schema'],
-    ["zebra hint '[url] COMPRESS BY lzo' --table visits --json --strict", 'Check a new hint for a table, in CI'],
+    ["zebra hint '[url] COMPRESS BY lzo' --table visits --json", 'Check a new hint for a table, in CI'],
   ],
-  async run({ hint, schema, table, json, strict }, terminal): Promise<'failed' | undefined> {
+  async run({ hint, schema, table, json }, terminal): Promise<'failed' | undefined> {
     const review = await reviewStorageHint(hint, await chooseSchema(schema, table));
     if (json) terminal.write(`${JSON.stringify(reviewAsJson(review), null, 2)}\n`);
     else {
-      if (review.valid) terminal.write(printable(reviewAsText(review, hint)));
+      if (review.valid) terminal.write(printable(await reviewAsText(review, hint)));
       for (const diagnostic of review.diagnostics) terminal.report(diagnostic);
     }
-    return !review.valid || (strict && review.diagnostics.length > 0) ? 'failed' : undefined;
+    return review.valid ? undefined : 'failed';
   },
 });
 
@@ -56,12 +55,17 @@ function placementRow({ column, key, group, type }: Placement): string[] {
   return [key === null ? `${column} (other keys)` : printItem(column, key ? [key] : undefined), group, type];
 }
 
-function reviewAsText({ layout, placements, apacheZebra }: HintReview & { valid: true }, given: string): string {
+const gridOf = (...titles: string[]): Grid => new Grid(titles.map((title) => ({ title })));
+
+async function reviewAsText(
+  { layout, placements, apacheZebra }: HintReview & { valid: true },
+  given: string,
+): Promise<string> {
   const notes = [`Apache Zebra: ${apacheZebra.releases ?? 'no release'} can open the table\n`];
   if (layout.hint !== given) notes.unshift(`Stored as: ${layout.hint}\n`);
   return [
-    alignColumns([['group', 'compressor', 'serializer', 'security'], ...layout.groups.map(groupRow)]),
-    alignColumns([['column', 'group', 'type'], ...placements.map(placementRow)]),
+    await gridOf('group', 'compressor', 'serializer', 'security').print(layout.groups.map(groupRow)),
+    await gridOf('column', 'group', 'type').print(placements.map(placementRow)),
     notes.join(''),
   ].join('\n');
 }

@@ -42,9 +42,6 @@ export interface Advice {
   sampledRows: number;
 }
 
-/** A smaller saving is within the error of the sample. */
-const WORTH_CONVERTING = 0.05;
-
 function groupOptionsOf(given: string | undefined, { groups, schema }: TableDescription): GroupOptions {
   if (given === undefined) {
     const { compressor, serializer } = groups.reduce((a, b) => (b.storedBytes > a.storedBytes ? b : a));
@@ -104,18 +101,17 @@ export async function advise(
 
   const { schema, rows } = table;
   const sample = { batch: await sampleOf(source, fs, rows, signal), tableRows: rows };
-  const pieces = piecesOf(parseStorageHint(table.hint, schema, { stored: true }), table, sample.batch, scans);
-  const proposal = await propose({
+  const layout = parseStorageHint(table.hint, schema, { stored: true });
+  const change = await propose({
     schema,
-    pieces,
+    current: { layout, bytesRead: sum([...before.values()]), hasStatistics: table.hasChecksums },
+    pieces: piecesOf(layout, table, sample.batch, scans),
     scans,
     sample,
     sortedBy: source.sortedBy,
     options: groupOptions,
     signal,
   });
-  const change =
-    proposal && proposal.bytesRead < sum([...before.values()]) * (1 - WORTH_CONVERTING) ? proposal : undefined;
 
   const size = sum(table.groups.map(({ storedBytes }) => storedBytes));
   return {

@@ -21,7 +21,7 @@ const invalid = (errors: ScriptError[]): HintReview => ({
 
 function schemaWarnings(schema: Schema): Diagnostic[] {
   const { releases, reasons } = schemaSupport(schema);
-  const verdict = releases ? `Only Apache Zebra ${releases} can open the table` : 'Apache Zebra cannot open the table';
+  const verdict = releases ? `only Apache Zebra ${releases} can open the table` : 'Apache Zebra cannot open the table';
   return reasons.map((reason) => warning('schema.not-for-apache-zebra', `${verdict}: ${reason}`));
 }
 

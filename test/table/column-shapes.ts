@@ -1,15 +1,8 @@
 import { INT, STRING } from '../../lib/schema/types.ts';
 import { toLong } from '../../lib/vector/value.ts';
+import { seededRandom as seeded } from '../bench/generate.ts';
 
-export function seededRandom(seed) {
-  let state = seed;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    const again = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((again ^ (again >>> 15)) >>> 0) / 2 ** 32;
-  };
-}
+export const seededRandom = (seed) => seeded(seed).random;
 
 const below = (random, limit) => Math.floor(random() * limit);
 const oneOf = (random, choices) => choices[below(random, choices.length)];

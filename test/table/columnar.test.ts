@@ -1,18 +1,21 @@
 import { deepStrictEqual } from 'node:assert';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
 import { loadCodec } from '../../lib/codecs/registry.ts';
 import { DataError } from '../../lib/diagnostics/errors.ts';
 import { parseSchema } from '../../lib/schema/schema-string.ts';
-import { BYTES, INT, OPEN_RECORD, STRING } from '../../lib/schema/types.ts';
+import { BYTES, INT, OPEN_RECORD, recordOf, STRING } from '../../lib/schema/types.ts';
 import { serializer } from '../../lib/table/columnar/serializer.ts';
+import { verifyTable } from '../../lib/table/verify.ts';
 import { fromValues } from '../../lib/vector/build.ts';
 import { toValues } from '../../lib/vector/read.ts';
 import { take } from '../../lib/vector/take.ts';
 import { dictionaryVector, packedListVector } from '../../lib/vector/vector.ts';
 import { anyColumn, anyType, anyValue } from '../vector/arbitraries.ts';
 import { COLUMN_SHAPES, seededRandom } from './column-shapes.ts';
+import { spell } from './spell.ts';
+import { fs, readTable } from './tables.ts';
 
 const [none, lz4, gz] = await Promise.all(['none', 'lz4', 'gz'].map(loadCodec));
 const typeOf = (text) => parseSchema(`x:${text}`)[0].type;
@@ -113,6 +116,19 @@ t.test('the example in the specification is what is written', async (t) => {
   const example = readFileSync('spec/columnar.md', 'utf8').split('## An example')[1];
   const hex = example.match(/^(?:[0-9a-f]{2} )+/gm).join('');
   t.equal(Buffer.from(encode(fromValues([5, null, 7, 6], INT), INT).stored).toString('hex'), hex.replaceAll(' ', ''));
+});
+
+// These tables are never written again: every release has to read what the earlier ones wrote.
+t.test('the kept samples are read', async (t) => {
+  const samples = readdirSync('fixtures/columnar', { recursive: true }).filter((name) => name.endsWith('.json'));
+  t.ok(samples.length > 0);
+  for (const name of samples) {
+    const { schema, rows } = JSON.parse(readFileSync(`fixtures/columnar/${name}`, 'utf8'));
+    const path = `fixtures/columnar/${name.replace('.json', '')}`;
+    const read = (await readTable(path)).map((row) => spell(row, recordOf(parseSchema(schema))));
+    t.doesNotThrow(() => deepStrictEqual(read, rows), name);
+    t.strictSame((await verifyTable(fs, path)).problems, []);
+  }
 });
 
 t.test('a page of a later version is refused', async (t) => {

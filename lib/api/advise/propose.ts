@@ -15,8 +15,12 @@ const MAX_SORT_CANDIDATES = 3;
 /** Sorting changes the order of results, so it has to save at least this share of the bytes. */
 const WORTH_SORTING = 0.1;
 
+const WORTH_CONVERTING = 0.05;
+
 export interface Workload {
   schema: Schema;
+  /** The table as it is. Without statistics, even a plain copy of it lets scans skip more. */
+  current: { layout: Layout; bytesRead: number; hasStatistics: boolean };
   pieces: Piece[];
   scans: TableScan[];
   sample: Sample;
@@ -64,8 +68,7 @@ async function bestGroups(workload: Workload): Promise<Proposal | undefined> {
   return joined.length === clusters.length ? apart : assess(workload, layoutOf(joined), sortedBy);
 }
 
-/** Undefined if the rows cannot be stored that way. */
-export async function propose(workload: Workload): Promise<Proposal | undefined> {
+async function bestOrder(workload: Workload): Promise<Proposal | undefined> {
   const unsorted = await bestGroups(workload);
   if (!unsorted) return undefined;
   let best = unsorted;
@@ -74,4 +77,15 @@ export async function propose(workload: Workload): Promise<Proposal | undefined>
     if (sorted && sorted.bytesRead < Math.min(best.bytesRead, unsorted.bytesRead * (1 - WORTH_SORTING))) best = sorted;
   }
   return best;
+}
+
+/** Undefined if no change is worth making. */
+export async function propose(workload: Workload): Promise<Proposal | undefined> {
+  const { current, sortedBy } = workload;
+  const best = await bestOrder(workload);
+  const beats = (bytes: number): boolean => best !== undefined && best.bytesRead < bytes * (1 - WORTH_CONVERTING);
+  if (!beats(current.bytesRead)) return undefined;
+  // The same trial of the table's own layout shows how much of the gain is only the sample's error.
+  const unchanged = current.hasStatistics ? await assess(workload, current.layout, sortedBy) : undefined;
+  return !unchanged || beats(unchanged.bytesRead) ? best : undefined;
 }

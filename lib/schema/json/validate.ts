@@ -22,7 +22,7 @@ function checkDepth(value: unknown, depth: number, kind: JsonKind): void {
 }
 
 function syntaxError(text: string, { message }: Error, { area, name }: JsonKind): ScriptError {
-  const [, cause, position] = /^(.*?)(?: in JSON at position (\d+).*)?$/s.exec(message) ?? [];
+  const [, cause, position] = /^(.*?)(?: in JSON at position (\d+).*|, \S.* is not valid JSON)?$/s.exec(message) ?? [];
   const span = position ? { source: { name, text }, start: Number(position), end: Number(position) + 1 } : undefined;
   return new ScriptError(`${area}.bad-json`, `the ${name} is not valid JSON: ${cause}`, { span });
 }
