@@ -2,8 +2,9 @@ import type { Span } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { column, type Expr, type ExprOf, literal } from '../../engine/plan/expr.ts';
 import { BOOL, collectionOf, recordOf, STRING } from '../../schema/types.ts';
+import { castTo } from '../check/coerce.ts';
 import { checkArgument } from '../check/expression.ts';
-import { exprsOf, fieldsOf, type Named, relationRow, tupleRow } from '../check/row.ts';
+import { exprsOf, fieldsOf, type Named, relationRow, schemaOf, tupleRow } from '../check/row.ts';
 import type { Environment, Scope } from '../check/scope.ts';
 import { checkLimit } from '../limits.ts';
 import type { OperatorOf, Term } from '../syntax/ast.ts';
@@ -45,11 +46,16 @@ function takeDimensions(terms: Term[], scope: Scope, taken: Map<number, Named>):
   return taken.size - before;
 }
 
-/** Null stands for "all" in the result, so a null in the data becomes the text "unknown", whatever the type. */
-function dimensionValue({ name, expr }: Named, kept: Expr): Named {
+const isMissing = (expr: Expr): Expr => ({ op: 'isNull', type: BOOL, args: [expr] });
+
+const holdsText = ({ expr }: Named): boolean => expr.type.kind === 'string' || expr.type.kind === 'bytes';
+
+/** Null stands for "all" in the result, so a null in the data becomes the text "unknown", if the field can hold it. */
+function dimensionValue(dimension: Named, kept: Expr): Named {
+  const { name, expr } = dimension;
   const { type } = expr;
-  const unknown = literal(type.kind === 'string' ? 'unknown' : { type: STRING, value: 'unknown' }, type);
-  const value: Expr = { op: 'if', type, args: [{ op: 'isNull', type: BOOL, args: [expr] }, unknown, expr] };
+  const unknown = castTo({ name, expr: literal('unknown', STRING) }, type, undefined);
+  const value: Expr = holdsText(dimension) ? { op: 'if', type, args: [isMissing(expr), unknown, expr] } : expr;
   return { name, expr: { op: 'if', type, args: [kept, value, literal(null, type)] } };
 }
 
@@ -79,7 +85,16 @@ export function lowerCube(
     span,
   );
   const kept = tupleRow(column(columns.length, flags));
-  const dimensions = [...taken.values()].map((value, i) => dimensionValue(value, kept.at(i).expr));
-  const rows = project(repeated, [...dimensions, ...columns.filter((_, i) => !taken.has(i))], span);
-  return cogroup([{ ...rows, alias: 'cube' }], [fieldsOf(relationRow(rows.schema), 0, taken.size - 1)], span);
+  const dimensions = [...taken.values()];
+  const shown = [
+    ...dimensions.map((value, i) => dimensionValue(value, kept.at(i).expr)),
+    ...columns.filter((_, i) => !taken.has(i)),
+  ];
+  // A null in any other field stays null, and its rows must not be counted into the total a second time.
+  const apart = dimensions.flatMap((value, i) => (holdsText(value) ? [] : [kept.at(i)]));
+  const { plan } = project(repeated, [...shown, ...apart], span);
+  const all = fieldsOf(relationRow(plan.fields));
+  return cogroup([{ plan, schema: schemaOf(shown), alias: 'cube' }], [all.slice(0, taken.size)], span, {
+    hidden: all.slice(shown.length),
+  });
 }

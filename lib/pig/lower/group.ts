@@ -10,20 +10,32 @@ import { type Lowering, type Operand, scopeOf } from './context.ts';
 import { derive, project, type Rows } from './relation.ts';
 import { checkStrategy, lowerSides, refuseStrategy } from './sides.ts';
 
-/** Rows of `group` and a bag for each input. `whole` is the key of the one group that there is without keys. */
-export function cogroup(inputs: readonly Operand[], keys: Named[][], span: Span, whole = literal('all', STRING)): Rows {
+interface Grouping {
+  /** The key of the one group that there is without keys. */
+  whole?: Expr;
+  /** Further keys, which part groups but are not shown. */
+  hidden?: Named[];
+}
+
+/** Rows of `group` and a bag for each input. */
+export function cogroup(inputs: readonly Operand[], keys: Named[][], span: Span, grouping: Grouping = {}): Rows {
+  const { whole = literal('all', STRING), hidden = [] } = grouping;
   const width = keys[0].length;
   const keyFields = width === 1 ? [{ name: 'group', type: keys[0][0].expr.type }] : schemaOf(keys[0]);
   const bags = inputs.map(({ alias = '', schema }) => ({ name: alias, type: collectionOf(recordOf(schema)) }));
-  const sides = inputs.map(({ schema }, i) => ({ keys: exprsOf(keys[i]), element: relationRow(schema).whole() }));
-  const grouped = derive(inputs, { kind: 'cogroup', sides, ordered: true }, span, [...keyFields, ...bags]);
-  if (width === 1) return grouped;
+  const sides = inputs.map(({ schema }, i) => ({
+    keys: exprsOf([...keys[i], ...hidden]),
+    element: relationRow(schema).whole(),
+  }));
+  const grouped = derive(inputs, { kind: 'cogroup', sides, ordered: true }, span, [
+    ...keyFields,
+    ...schemaOf(hidden),
+    ...bags,
+  ]);
+  if (width === 1 && hidden.length === 0) return grouped;
   const columns = fieldsOf(relationRow(grouped.schema));
-  return project(
-    grouped,
-    [{ name: 'group', expr: width ? tupleOf(columns.slice(0, width)) : whole }, ...columns.slice(width)],
-    span,
-  );
+  const key = width > 1 ? tupleOf(columns.slice(0, width)) : width === 1 ? columns[0].expr : whole;
+  return project(grouped, [{ name: 'group', expr: key }, ...columns.slice(-bags.length)], span);
 }
 
 function keysOf(sides: KeyedInput[], inputs: Operand[], environment: Environment): Named[][] {
@@ -57,12 +69,9 @@ export async function lowerGroup({ sides, strategy, span }: OperatorOf<'group'>,
   if (checkStrategy(strategy, ['collected', 'merge', 'regular']) === 'collected' && sides.length > 1) {
     refuseStrategy(strategy, 'a collected group takes one input');
   }
-  const grouped = cogroup(
-    inputs,
-    keysOf(sides, inputs, lowering.environment),
-    span,
-    sides[0].keys === 'any' ? literal(0, INT) : undefined,
-  );
+  const grouped = cogroup(inputs, keysOf(sides, inputs, lowering.environment), span, {
+    whole: sides[0].keys === 'any' ? literal(0, INT) : undefined,
+  });
   const required = sides.flatMap(({ inner }, i) =>
     inner ? [isFilled(column(i + 1, grouped.plan.fields[i + 1].type))] : [],
   );
