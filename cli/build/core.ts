@@ -50,9 +50,15 @@ export async function buildCore(): Promise<string[]> {
     ...NODE_BUNDLE,
     entryPoints: ['cli/build/entries.ts'],
     plugins: [vendored(used), unwritten],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     write: false,
   });
-  const body = outputFiles[0].text.replace(/(?<![\w.$'"`])import\(/g, 'importModule(');
-  writeFileSync('dist/core.js', `(function (module, require, bundleUrl, importModule) {${body}})`);
+  const body = outputFiles[0].text
+    .replace(/(?<![\w.$'"`])import\(/g, '__nativeImport(')
+    // esbuild leaves regular expressions as they are, and one wide character would make reading the file five times slower.
+    .replace(/[^\0-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  writeFileSync('dist/core.js', `(function (module, require, bundleUrl, __nativeImport) {${body}})`);
   return [...used];
 }

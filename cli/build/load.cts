@@ -13,7 +13,7 @@ function readCache(): Buffer | undefined {
   }
 }
 
-const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readCache() });
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readCache() });
 const core = { exports: {} };
 const bundleUrl = require('node:url').pathToFileURL(filename).href;
 // A script has no import() of its own without an experimental flag, so it borrows this module's.

@@ -5,6 +5,8 @@ const MAX_COLUMN_WIDTH = 60;
 const GAP = '  ';
 
 const NOT_ASCII = /[^ -~]/;
+/** Latin letters and our own bars take one cell each. Measuring anything else loads Unicode's tables. */
+const NOT_NARROW = /[^ -ɏ…█░]/;
 
 /** Line breaks and tabs are spelled out too, so that a value stays in its cell. */
 export const oneLine = (text: string): string =>
@@ -27,7 +29,7 @@ export class Grid {
     const rows = (this.widths ? given : [this.columns.map(({ title }) => title), ...given]).map((row) =>
       row.map(oneLine),
     );
-    if (rows.some((row) => row.some((text) => NOT_ASCII.test(text))))
+    if (rows.some((row) => row.some((text) => NOT_NARROW.test(text))))
       this.measure = (await import('string-width')).default;
     if (!this.widths) {
       this.widths = this.columns.map((_, i) =>

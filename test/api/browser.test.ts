@@ -52,15 +52,17 @@ const read = (path, options) =>
     return rows;
   })()`);
 
-t.same(
-  await read('table', { columns: 'id, word, tags' }),
-  rows.map(({ unread, ...row }) => row),
-  'every codec and serializer',
-);
-const parts = served.filter(({ url }) => url.includes('/part'));
-t.ok(
-  parts.length > 0 && parts.every(({ url, isRanged }) => isRanged && !url.includes('unread')),
-  'by ranges, and only the groups needed',
-);
-t.equal((await read('fixtures/tables/tiny', { limit: 1 })).length, 1, 'a table from Apache Zebra');
-await t.rejects(read('nowhere', {}), /nowhere/);
+t.test('Chromium reads tables by URL', async (t) => {
+  t.same(
+    await read('table', { columns: 'id, word, tags' }),
+    rows.map(({ unread, ...row }) => row),
+    'every codec and serializer',
+  );
+  const parts = served.filter(({ url }) => url.includes('/part'));
+  t.ok(
+    parts.length > 0 && parts.every(({ url, isRanged }) => isRanged && !url.includes('unread')),
+    'by ranges, and only the groups needed',
+  );
+  t.equal((await read('fixtures/tables/tiny', { limit: 1 })).length, 1, 'a table from Apache Zebra');
+  await t.rejects(read('nowhere', {}), /nowhere/);
+});

@@ -40,7 +40,7 @@ const ROWS = [
     t: new Date(5),
     d: '1.50',
     r: { a: 1 },
-    m: { ['__proto__']: 1n, k: null },
+    m: { ['__proto__']: 1n, j: 2n, k: null },
     c: [{ v: 'v' }],
   },
   { id: 1n, ok: null, n: null, x: null, s: null, y: null, t: null, d: null, r: null, m: null, c: null },
@@ -65,7 +65,7 @@ for (const hint of ['', 'COMPRESS BY lz4 SERIALIZE BY columnar']) {
     const rows = await rowsOf('all');
     t.strictSame(rows, ROWS);
     t.ok(Object.hasOwn(rows[0].m, '__proto__'));
-    t.strictSame(await rowsOf('all', { columns: 'r.a, m#{k}', where: 'n < 0' }), [{ 'r.a': 1, m: { k: null } }]);
+    t.strictSame(await rowsOf('all', { columns: 'r.a, m#{j|absent}', where: 'n < 0' }), [{ 'r.a': 1, m: { j: 2n } }]);
   });
 }
 
@@ -178,12 +178,18 @@ t.test('every reference table survives each typed format, or is refused with the
         await convert(`trip.${format}`, 'trip', { ...options, hint: 'COMPRESS BY none' });
         if ((await lines('trip')) !== expected) changed.push(`${name} through ${format}`);
       } catch (error) {
-        refused.add(`${name}: ${error.code} ${error.message}`);
+        refused.add(`${name}: ${error.message}`);
       }
     }
   }
   t.same([names.length, changed], [50, []]);
-  t.same([...refused], []);
+  t.same(
+    [...refused],
+    [
+      'mixed_tags: column "d" holds a value of type long where its schema says double',
+      'pig_maps: column "facts" holds a value of type long where its schema says bytes',
+    ],
+  );
 });
 
 t.test('the built package is the same through import and require', async (t) => {

@@ -39,7 +39,7 @@ t.test('a wrong command line exits with 2, and says what to type', async (t) => 
 t.test('every command has help, and its examples parse', async (t) => {
   for (const [name, load] of COMMANDS) {
     const { command } = await load();
-    t.match(await zebra([name, '--help']), { status: 0, stdout: new RegExp(`zebra ${name}[^]*Examples:`) });
+    t.match(await zebra([name, '--help']), { status: 0, stdout: new RegExp(`zebra ${name}.*Examples:`, 's') });
     for (const [line] of command.examples) {
       const words = line.replace(/ [<>|].*(?<!['"])$/, '').match(/'[^']*'|"[^"]*"|\S+/g);
       t.doesNotThrow(() => parseArguments(name, command, words.slice(words.indexOf(name) + 1)), line);
@@ -66,7 +66,7 @@ t.test('text becomes a table, which is described, checked and printed', async (t
   t.match(await zebra(['verify', 'people']), { status: 0, stdout: /^people: ok, 3 rows/ });
   t.match(
     await stdout('info', 'people'),
-    /sorted by +age\n[^]*Apache Zebra +cannot read it[^]*columnar +lz4[^]*age .* 4 +31/,
+    /sorted by +age\n.*Apache Zebra +cannot read it.*columnar +lz4.*age .* 4 +31/s,
   );
   t.match(JSON.parse(await stdout('info', 'people', '--json')), {
     rows: 3,
