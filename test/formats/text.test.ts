@@ -124,6 +124,8 @@ t.test('files as spreadsheets save them', async (t) => {
   );
   t.match(await parse('doubt.csv', 'a;b\nx;1,234\n'), { rows: [['x', '1,234']], warnings: ['csv.decimal'] });
   t.same((await read('doubt.csv', { decimal: ',' })).rows, [['x', 1.234]]);
+  put('total.csv', 'id,n\n1,2\n2,3\nTotal,5\n');
+  t.match((await open('total.csv')).warnings, [{ message: /"Total" is not a plain number \(total.csv, line 4\)/ }]);
   t.match(await parse('bare.csv', '1,a\n2,b\n'), { rows: { length: 2 }, warnings: ['csv.header'] });
 });
 
@@ -150,6 +152,7 @@ t.test('mistakes name their line', async (t) => {
     ['a.json', '[{"a":1}\n{"a":2}]', /line 2: this is not JSON/],
     ['a.json', '['.repeat(5000) + ']'.repeat(5000), /nest more than/],
     ['a.csv.gz', gzipSync('a,b\n1,2\n').subarray(0, 20), /not a whole gz file/],
+    ['a.jsonl', '{"a":1}\n5\n', /line 2: some rows are objects/],
     ['a.csv', '', /no rows/],
   ];
   for (const [name, content, message, schema] of mistakes)
@@ -278,7 +281,10 @@ holds(
   'any JSON is read, and its inferred schema fits it',
   [fc.array(fc.jsonValue({ maxDepth: 3 }), { minLength: 1 })],
   async (values) => {
-    assert.equal((await parse('any.json', JSON.stringify(values))).rows.length, values.length);
+    assert.equal(
+      (await parse('any.json', JSON.stringify(values.map((value) => ({ value }))))).rows.length,
+      values.length,
+    );
   },
   100,
 );

@@ -13,7 +13,6 @@ import { delimiterOf, type Head, type HeadRow, readLayout } from './layout.ts';
 import type { CsvSettings } from './read.ts';
 import { type CsvFile, cutOf } from './rows.ts';
 
-
 /** The first row without the empty columns that a spreadsheet leaves at the right. */
 function withoutPadding([first, ...rest]: HeadRow[]): HeadRow {
   let width = first.cells.length;
@@ -22,7 +21,11 @@ function withoutPadding([first, ...rest]: HeadRow[]): HeadRow {
 }
 
 /** Where a file has the columns of a declared schema: by name if its header has them all, else in order. */
-function placeDeclared(path: string, header: HeadRow | undefined, schema: Schema): Pick<CsvFile, 'width' | 'positions'> {
+function placeDeclared(
+  path: string,
+  header: HeadRow | undefined,
+  schema: Schema,
+): Pick<CsvFile, 'width' | 'positions'> {
   const positions = header && positionsByName(header, schema);
   if (positions) return { width: header.cells.length, positions };
   const names = header ? namesIn(header) : [];
@@ -47,11 +50,19 @@ class Columns {
   }
 }
 
-const isSpaced = ({ rows }: Head): boolean =>
-  rows.every(({ cells }) => cells.slice(1).every((cell) => cell === '' || cell[0] === ' ')) && Boolean(rows[0].cells[1]);
+function isSpaced({ rows }: Head): boolean {
+  const later = rows.map(({ cells }) => cells.slice(1).filter((cell) => cell !== ''));
+  const [all, spaced] = [later.flat(), (cell: string): boolean => cell[0] === ' '];
+  return later[0].length > 0 && later[0].every(spaced) && all.filter(spaced).length > all.length / 2;
+}
 
 /** `usual` is the delimiter that the format's name promises. */
-export async function openDelimited(fs: FileSystem, entries: Entry[], options: ReadOptions, usual: number): Promise<FormatSource> {
+export async function openDelimited(
+  fs: FileSystem,
+  entries: Entry[],
+  options: ReadOptions,
+  usual: number,
+): Promise<FormatSource> {
   const { schema: declared, quotes = true } = options;
   const [files, warnings, columns] = [[] as CsvFile[], [] as Diagnostic[], new Columns()];
   const given = options.delimiter === undefined ? undefined : delimiterOf(options.delimiter);
@@ -60,7 +71,15 @@ export async function openDelimited(fs: FileSystem, entries: Entry[], options: R
     const file = await openText(fs, entry, options);
     const head = await readLayout(fs, file, usual, given ?? (declared?.length === 1 ? usual : undefined), quotes);
     if (head.rows.length === 0) {
-      if (declared) files.push({ ...file, delimiter: head.delimiter, quotes, spaced: false, dataStart: head.start, width: declared.length });
+      if (declared)
+        files.push({
+          ...file,
+          delimiter: head.delimiter,
+          quotes,
+          spaced: false,
+          dataStart: head.start,
+          width: declared.length,
+        });
       continue;
     }
     const verdict = header === undefined ? judgeHeader(file.path, head.rows, declared) : { header };

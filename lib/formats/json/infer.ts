@@ -16,11 +16,13 @@ import { QUOTE } from '../text/bytes.ts';
 import { offsetOf, TextFault } from '../text/fault.ts';
 import { fitsType } from '../text/guess.ts';
 import { identifierOf, identifiersOf } from '../text/identifiers.ts';
+import { textAt } from '../text/read-simple.ts';
 import { codeKeys } from './keys.ts';
 import { BARE } from './parse.ts';
 import { brokenJson, faithfulJson, keyAt } from './rules.ts';
 import { OPEN_ARRAY, OPEN_OBJECT } from './scan.ts';
 import { splitMembers } from './split.ts';
+import { tryParse } from './strings.ts';
 
 /** Inside a row, objects with more distinct keys than this are maps. */
 const MAX_FIELDS = 200;
@@ -47,9 +49,19 @@ export class Shape {
         first === QUOTE ? 'string' : first === OPEN_OBJECT ? 'object' : first === OPEN_ARRAY ? 'array' : 'literal',
       );
     }
+    if (depth === 0) this.checkRows(json);
     this.candidates = this.candidates.filter((type) => fitsType(json, type, faithfulJson));
     if (this.only('object')) this.learnObjects(json, depth);
     else if (this.only('array')) this.learnItems(splitMembers(json, 'array', FAULTS).values, depth);
+  }
+
+  /** One stray row must not turn all the objects into text. */
+  private checkRows(json: BytesVector): void {
+    if (!this.kinds.has('object') || this.kinds.size === 1) return;
+    const stray = json.starts.findIndex((start, row) => !isNull(json, row) && json.data[start] !== OPEN_OBJECT);
+    const row = Math.max(0, stray);
+    if (tryParse(textAt(json, row)) === undefined) brokenJson(json, row, json.starts[row]);
+    throw new TextFault(offsetOf(json, row), 'json.mixed-rows', 'some rows are objects, and some are not');
   }
 
   private only(kind: 'object' | 'array'): boolean {

@@ -1,11 +1,11 @@
-import { recordReader } from '../text/record-reader.ts';
-import { rowRange } from '../../vector/arrays.ts';
 import type { Entry, FileSystem } from '../../fs/file-system.ts';
 import type { Field } from '../../schema/types.ts';
+import { rowRange } from '../../vector/arrays.ts';
 import type { Vector } from '../../vector/vector.ts';
 import type { FormatSource, ReadOptions } from '../format.ts';
 import { checkUtf8, throwLocated } from '../text/fault.ts';
 import { noColumns, openText, readHead, sample } from '../text/open-text.ts';
+import { recordReader } from '../text/record-reader.ts';
 import { divideAtLines, divideAtRecords, textSource } from '../text/text-source.ts';
 import { namedFields, Shape } from './infer.ts';
 import { BARE, parseJson, splitFields } from './parse.ts';
@@ -18,12 +18,10 @@ interface JsonSettings {
   bytes: ReadOptions['bytes'];
 }
 
-const SAMPLE_BYTES = 2 * 2 ** 20;
-
-async function inferFields(fs: FileSystem, files: JsonFile[], { inferFrom }: ReadOptions): Promise<Field[]> {
+async function inferFields(fs: FileSystem, files: JsonFile[], options: ReadOptions): Promise<Field[]> {
   const shape = new Shape();
   let rowCount = 0;
-  await sample(fs, files, inferFrom === 'all' ? Number.POSITIVE_INFINITY : SAMPLE_BYTES, ({ layout }) => {
+  await sample(fs, files, options, ({ layout }) => {
     const finder = new RowFinder(layout);
     return {
       cut: finder.cut,

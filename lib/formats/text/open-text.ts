@@ -6,8 +6,11 @@ import { joinBytes } from './bytes.ts';
 import { type Chunk, type Cut, chunkOf, readChunks, wholeFile } from './chunks.ts';
 import { checkUtf8, throwLocated } from './fault.ts';
 import { contentOf, type TextFile } from './text-file.ts';
+import { contentBytes } from './text-source.ts';
 
-const HEAD_BYTES = 2 ** 18;
+const HEAD_BYTES = 2 ** 16;
+const SMALL_BYTES = 16 * 2 ** 20;
+const SAMPLE_BYTES = 2 ** 20;
 
 /** Files that people mistake for text, by their first bytes in hexadecimal. */
 const OTHER_KINDS = [
@@ -64,22 +67,29 @@ export async function openText(fs: FileSystem, { path, size }: Entry, options: R
 }
 
 /** The start of a file, for finding its layout. Unless it is the whole file, it may end inside a record. */
-export async function readHead(fs: FileSystem, file: TextFile, size = HEAD_BYTES): Promise<Chunk & { isWhole: boolean }> {
+export async function readHead(
+  fs: FileSystem,
+  file: TextFile,
+  size = HEAD_BYTES,
+): Promise<Chunk & { isWhole: boolean }> {
   const bytes = await firstBytes(fs, file, size);
   return { ...chunkOf(bytes, bytes.length, file.path, 0), isWhole: bytes.length < size };
 }
 
 export const noColumns = (files: TextFile[]): DataError =>
-  new DataError('text.empty', `${files[0].path} has no rows from which to infer columns`, { help: 'give them with --schema' });
+  new DataError('text.empty', `${files[0].path} has no rows from which to infer columns`, {
+    help: 'give them with --schema',
+  });
 
-/** Shows `learn` the chunks from which a schema is inferred: about the first `sampleBytes`. */
+/** Shows `learn` the chunks from which a schema is inferred: all of a small input, and the start of a large one. */
 export async function sample<File extends TextFile>(
   fs: FileSystem,
   files: File[],
-  sampleBytes: number,
+  { inferFrom }: ReadOptions,
   open: (file: File) => { cut: Cut; learn(chunk: Chunk): void },
 ): Promise<void> {
-  let left = sampleBytes;
+  const isSmall = files.reduce((sum, file) => sum + contentBytes(wholeFile(file)), 0) <= SMALL_BYTES;
+  let left = inferFrom === 'all' || isSmall ? Number.POSITIVE_INFINITY : SAMPLE_BYTES;
   for (const file of files) {
     const { cut, learn } = open(file);
     try {

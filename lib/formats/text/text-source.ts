@@ -24,7 +24,8 @@ interface TextSourceOptions<Settings, File> {
 /** About how much longer text is than its compressed form. */
 const EXPANSION = 4;
 
-const contentBytes = ({ file, start, end }: TextRange): number => (end - start) * (file.compression ? EXPANSION : 1);
+export const contentBytes = ({ file, start, end }: TextRange): number =>
+  (end - start) * (file.compression ? EXPANSION : 1);
 
 const isDivisible = (file: TextFile): boolean => isSeekable(file) && file.size > SPLIT_BYTES;
 
@@ -58,7 +59,13 @@ function gather(ranges: TextRange[]): Split<TextRange[]>[] {
   return splits;
 }
 
-export function textSource<Settings, File extends TextFile = TextFile>({ reader, files, schema, settings, divide }: TextSourceOptions<Settings, File>): Source {
+export function textSource<Settings, File extends TextFile = TextFile>({
+  reader,
+  files,
+  schema,
+  settings,
+  divide,
+}: TextSourceOptions<Settings, File>): Source {
   return {
     schema,
     sortedBy: [],
