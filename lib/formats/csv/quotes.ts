@@ -1,4 +1,4 @@
-import { type BytesVector, isNull } from '../../vector/vector.ts';
+import type { BytesVector } from '../../vector/vector.ts';
 import { asBuffer, CR, LF, QUOTE } from '../text/bytes.ts';
 import { type Cut, cutAtLine } from '../text/chunks.ts';
 import { hasSpecialBytes, rewriteText } from '../text/rewrite.ts';
@@ -54,7 +54,10 @@ function closingQuote(data: Uint8Array, start: number, end: number): number {
 }
 
 /** Takes the quotes off the fields that have them. One with more text after its closing quote stays as it is. */
-export function unquoteFields(fields: BytesVector, { hasQuotes, hasInnerQuotes }: Pick<Tokens, 'hasQuotes' | 'hasInnerQuotes'>): BytesVector {
+export function unquoteFields(
+  fields: BytesVector,
+  { hasQuotes, hasInnerQuotes }: Pick<Tokens, 'hasQuotes' | 'hasInnerQuotes'>,
+): BytesVector {
   if (!hasQuotes) return fields;
   const { data, starts, ends } = fields;
   const [innerStarts, innerEnds] = [starts.slice(), ends.slice()];
@@ -79,7 +82,12 @@ export function unquoteFields(fields: BytesVector, { hasQuotes, hasInnerQuotes }
   });
 }
 
-export interface Quoting {
+function hasEmptyValue({ starts, ends, valid }: BytesVector): boolean {
+  for (let row = 0; row < starts.length; row++) if (starts[row] === ends[row] && valid?.[row] !== 0) return true;
+  return false;
+}
+
+interface Quoting {
   delimiter: number;
   /** Whether a line break calls for quotes, and whether empty text does, to tell it from null. */
   lineBreaks: boolean;
@@ -89,9 +97,7 @@ export interface Quoting {
 /** Puts quotes around the values that need them. */
 export function quoteFields(text: BytesVector, { delimiter, lineBreaks, empty }: Quoting): BytesVector {
   const { data, starts, ends } = text;
-  let hasEmpty = false;
-  for (let row = 0; empty && !hasEmpty && row < text.length; row++) hasEmpty = starts[row] === ends[row] && !isNull(text, row);
-  if (!hasEmpty && !hasSpecialBytes(text, QUOTE, delimiter)) return text;
+  if (!(empty && hasEmptyValue(text)) && !hasSpecialBytes(text, QUOTE, delimiter)) return text;
   return rewriteText(text, 2, (row, out, from) => {
     let needsQuotes = empty && starts[row] === ends[row];
     for (let i = starts[row]; i < ends[row] && !needsQuotes; i++) {

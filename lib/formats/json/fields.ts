@@ -9,6 +9,9 @@ export interface Fields {
   valid: Uint8Array | null;
 }
 
+const someRows = (text: BytesVector, rows?: Int32Array): BytesVector =>
+  rows && rows.length < text.length ? take(text, rows) : text;
+
 /** Chains the members of each field together, so that the work follows the text, however sparse the objects are. */
 function chain(fieldOfMember: Int32Array, fieldCount: number): { firsts: Int32Array; nexts: Int32Array } {
   const [firsts, nexts] = [new Int32Array(fieldCount).fill(-1), new Int32Array(fieldOfMember.length)];
@@ -22,13 +25,21 @@ function chain(fieldOfMember: Int32Array, fieldCount: number): { firsts: Int32Ar
 }
 
 /** Where an object repeats a key, the last value counts. A row that is no object takes its value from `bare`. */
-export function groupByField(members: Members, fieldOfMember: Int32Array, fieldCount: number, bare?: BytesVector): Fields {
+export function groupByField(
+  members: Members,
+  fieldOfMember: Int32Array,
+  fieldCount: number,
+  bare?: BytesVector,
+): Fields {
   const { values } = members;
   const objects = members.lists.listOf(values);
   const { firsts, nexts } = chain(fieldOfMember, fieldCount);
   const column = (index: number): BytesVector => {
     const { length } = objects;
-    const [starts, ends] = [bare?.starts.slice() ?? new Int32Array(length), bare?.ends.slice() ?? new Int32Array(length)];
+    const [starts, ends] = [
+      bare?.starts.slice() ?? new Int32Array(length),
+      bare?.ends.slice() ?? new Int32Array(length),
+    ];
     const valid = new Uint8Array(length);
     for (let row = 0, member = firsts[index]; row < length; row++) {
       if (bare && isNull(objects, row) && !isNull(bare, row)) valid[row] = 1;
@@ -41,7 +52,13 @@ export function groupByField(members: Members, fieldOfMember: Int32Array, fieldC
     return { ...values, length, valid: valid.includes(0) ? valid : null, starts, ends };
   };
   return {
-    field: (index, rows) => (rows && rows.length < objects.length ? take(column(index), rows) : column(index)),
+    field: (index, rows) => someRows(column(index), rows),
     valid: objects.valid,
   };
+}
+
+export function uniformFields(json: BytesVector, columns: BytesVector[], fieldOfColumn: Int32Array): Fields {
+  const byField = new Map(columns.map((column, i) => [fieldOfColumn[i], column]));
+  const absent = { ...json, valid: new Uint8Array(json.length) };
+  return { field: (index, rows) => someRows(byField.get(index) ?? absent, rows), valid: null };
 }

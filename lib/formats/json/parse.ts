@@ -1,20 +1,20 @@
-import { take } from '../../vector/take.ts';
-import { type Fields, groupByField } from './fields.ts';
 import { BYTES, type DataType, type Field, isSimple, type SimpleType } from '../../schema/types.ts';
-import { type BytesVector, isNull, recordVector, type Vector } from '../../vector/vector.ts';
+import { take } from '../../vector/take.ts';
+import { type BytesVector, recordVector, type Vector } from '../../vector/vector.ts';
 import { fromBase64 } from '../text/base64.ts';
-import { QUOTE } from '../text/bytes.ts';
 import { mapVector } from '../text/map-vector.ts';
-import { readSimple, type Spellings, textAt } from '../text/read-simple.ts';
+import { readSimple, type Spellings } from '../text/read-simple.ts';
+import { type Fields, groupByField, uniformFields } from './fields.ts';
 import { type Members, type SplitFaults, splitMembers } from './split.ts';
-import { tryParse, unquoteStrings } from './strings.ts';
+import { unquoteStrings } from './strings.ts';
+import { splitUniform } from './uniform.ts';
 
 /** How one reader of JSON differs from another. If a fault's handler returns, the value becomes null. */
 export interface JsonRules {
   /** It is given numbers and literals as they are written, and strings with their quotes. */
   spellings: Spellings;
-  /** The field that each member gives, or -1. */
-  match(members: Members, fields: Field[], path: string): Int32Array;
+  /** The field that each member gives, or -1. Each member stands for `repeats` with the same key. */
+  match(members: Members, fields: Field[], path: string, repeats: number): Int32Array;
   misfit(text: BytesVector, row: number, path: string, type: DataType): void;
   broken: SplitFaults['broken'];
   bytes?: 'text' | 'base64';
@@ -27,11 +27,6 @@ function parseSimple(json: BytesVector, type: SimpleType, path: string, rules: J
   const misfit = (_: BytesVector, row: number): void => rules.misfit(json, row, path, type);
   if (type.kind !== 'string' && type.kind !== 'bytes') return readSimple(json, type, rules.spellings, misfit);
   const broken = (_: BytesVector, row: number): void => rules.broken(json, row, json.starts[row]);
-  // A value of another kind is kept as its JSON text, which nothing has checked yet.
-  for (let row = 0; row < json.length; row++) {
-    if (isNull(json, row) || json.data[json.starts[row]] === QUOTE) continue;
-    if (tryParse(textAt(json, row)) === undefined) broken(json, row);
-  }
   const text = unquoteStrings(json, broken);
   if (type.kind === 'bytes' && rules.bytes === 'base64') return fromBase64(text, misfit);
   return readSimple(text, type, rules.spellings, misfit);
@@ -44,18 +39,28 @@ function split(json: BytesVector, kind: 'object' | 'array', type: DataType, path
 }
 
 /** The JSON of each field of a column of records. Where `allowBare`, a value that is no object is the only field. */
-export function splitFields(json: BytesVector, fields: Field[], path: string, rules: JsonRules, allowBare: boolean): Fields {
+export function splitFields(
+  json: BytesVector,
+  fields: Field[],
+  path: string,
+  rules: JsonRules,
+  allowBare: boolean,
+): Fields {
   if (fields[0]?.name === BARE) return { field: (_, rows) => (rows ? take(json, rows) : json), valid: null };
+  const uniform = splitUniform(json);
+  if (uniform) return uniformFields(json, uniform.columns, rules.match(uniform.first, fields, path, json.length));
   const otherKind = (text: BytesVector, row: number): void => {
     if (!allowBare) rules.misfit(text, row, path, { kind: 'record', fields });
   };
   const members = splitMembers(json, 'object', { otherKind, broken: rules.broken }, fields.length);
-  return groupByField(members, rules.match(members, fields, path), fields.length, allowBare ? json : undefined);
+  return groupByField(members, rules.match(members, fields, path, 1), fields.length, allowBare ? json : undefined);
 }
 
 function parseRecords(json: BytesVector, fields: Field[], path: string, rules: JsonRules, isElement: boolean): Vector {
   const { field, valid } = splitFields(json, fields, path, rules, isElement && fields.length === 1);
-  const vectors = fields.map(({ name, type }, i) => parseJson(field(i), type, name === BARE ? path : `${path}.${name}`, rules));
+  const vectors = fields.map(({ name, type }, i) =>
+    parseJson(field(i), type, name === BARE ? path : `${path}.${name}`, rules),
+  );
   // A collection holds no null records, so a null element is a record of nulls.
   return recordVector(vectors, json.length, isElement ? null : valid);
 }
@@ -75,5 +80,7 @@ export function parseJson(json: BytesVector, type: DataType, path: string, rules
   }
   const { lists, values } = split(json, 'array', type, path, rules);
   const { element } = type;
-  return lists.listOf(element.fields ? parseRecords(values, element.fields, path, rules, true) : parseJson(values, element, path, rules));
+  return lists.listOf(
+    element.fields ? parseRecords(values, element.fields, path, rules, true) : parseJson(values, element, path, rules),
+  );
 }

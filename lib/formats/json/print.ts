@@ -1,22 +1,21 @@
-import { type DataType, type Field } from '../../schema/types.ts';
+import type { DataType, Field } from '../../schema/types.ts';
 import { packList } from '../../vector/compact.ts';
 import { itemTypeOf } from '../../vector/read.ts';
-import {
-  type BytesVector,
-  type DoubleVector,
-  type FloatVector,
-  isNull,
-  type ListVector,
-  type RecordVector,
-  type TextVector,
-  type Vector,
+import { plainText } from '../../vector/take.ts';
+import type {
+  BytesVector,
+  DoubleVector,
+  FloatVector,
+  ListVector,
+  RecordVector,
+  TextVector,
+  Vector,
 } from '../../vector/vector.ts';
 import { pigCell, printTextVector } from '../pig-text/print.ts';
 import { printBytes } from '../text/base64.ts';
 import { COMMA, QUOTE } from '../text/bytes.ts';
 import { type Cell, cellText, joinCells, joinItems, variantCell } from '../text/join.ts';
 import { readStrings } from '../text/read-simple.ts';
-import { plainText } from '../../vector/take.ts';
 import { changeText, rewriteText } from '../text/rewrite.ts';
 import { escapeStrings } from './strings.ts';
 
@@ -30,9 +29,9 @@ const stringCell = (text: TextVector): Cell => ({ vector: changeText(text, escap
 
 /** JSON has no NaN or infinity, so they become strings. */
 function decimalCell(vector: FloatVector | DoubleVector): Cell {
-  const { values } = vector;
+  const { values, valid } = vector;
   let row = 0;
-  while (row < values.length && (Number.isFinite(values[row]) || isNull(vector, row))) row++;
+  while (row < values.length && (Number.isFinite(values[row]) || valid?.[row] === 0)) row++;
   if (row === values.length) return { vector };
   const text = cellText({ vector });
   return {
@@ -66,7 +65,9 @@ function listCell(vector: ListVector, type: DataType, style: JsonStyle, column: 
     return { vector: joinItems(list, items, { ...marks, open: '[', close: ']' }) };
   }
   const [keys, values] = (list.items as RecordVector).fields;
-  const held = style.asPig ? jsonCell(printTextVector(values, type.value), { kind: 'bytes' }, style, column) : jsonCell(values, type.value, style, column);
+  const held = style.asPig
+    ? jsonCell(printTextVector(values, type.value), { kind: 'bytes' }, style, column)
+    : jsonCell(values, type.value, style, column);
   const entries = joinCells(keys.length, [stringCell(keys as TextVector), held], ['', ':', ''], 'null');
   return { vector: joinItems(list, { vector: entries }, { ...marks, open: '{', close: '}' }) };
 }
@@ -80,12 +81,18 @@ export function jsonCell(vector: Vector, type: DataType, style: JsonStyle, colum
     case 'string':
       return stringCell(vector as TextVector);
     case 'bytes':
-      return stringCell(style.asPig ? readStrings(plainText(vector as TextVector)) : printBytes(vector as TextVector, style.bytes, column));
+      return stringCell(
+        style.asPig
+          ? readStrings(plainText(vector as TextVector))
+          : printBytes(vector as TextVector, style.bytes, column),
+      );
     case 'datetime':
       return { ...pigCell(vector, type), quoted: true };
     case 'record': {
       const { length, fields, valid } = vector as RecordVector;
-      return { vector: { ...printObjects({ length, columns: fields }, type.fields ?? [], style, undefined, column), valid } };
+      return {
+        vector: { ...printObjects({ length, columns: fields }, type.fields ?? [], style, undefined, column), valid },
+      };
     }
     default:
       return pigCell(vector, type);

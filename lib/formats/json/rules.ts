@@ -31,10 +31,10 @@ const declaredJson: Spellings = (text, kind) => {
   return value === undefined ? undefined : declaredSpellings(value, kind);
 };
 
-type OnUnknown = (keys: BytesVector, member: number, path: string) => void;
+type OnUnknown = (keys: BytesVector, member: number) => void;
 
 /** A key names the field of that name, or else the one that inference would have named after it. */
-function matchByName(members: Members, fields: Field[], path: string, onUnknown: OnUnknown, exact: boolean): Int32Array {
+function matchByName(members: Members, fields: Field[], onUnknown: OnUnknown, exact: boolean): Int32Array {
   const { firsts, codes } = codeKeys(members);
   const names = new Map(fields.map(({ name }, index) => [name, index]));
   const keys = firsts.map((member) => keyAt(members.keys, member));
@@ -45,7 +45,7 @@ function matchByName(members: Members, fields: Field[], path: string, onUnknown:
   });
   for (let member = 0; member < codes.length; member++) {
     codes[member] = fieldOfCode[codes[member]];
-    if (codes[member] < 0) onUnknown(members.keys, member, path);
+    if (codes[member] < 0) onUnknown(members.keys, member);
   }
   return codes;
 }
@@ -54,13 +54,18 @@ const inside = (path: string): string => (path ? ` of "${path}"` : '');
 
 /** For `convert` and `cat`, where a value that does not fit stops the read. */
 export function strictRules(inferred: boolean, bytes: JsonRules['bytes'], tallies: Tallies): JsonRules {
-  const onUnknown: OnUnknown = (keys, member, path) => {
-    if (inferred) throw lateMisfit(offsetOf(keys, member), `the key ${textAt(keys, member)}${inside(path)} is not in the schema`);
-    countIn(tallies.of('json.unknown-key', `a key${inside(path)} that is not in the schema was left out`))(keys, member);
-  };
+  const onUnknown =
+    (path: string, repeats: number): OnUnknown =>
+    (keys, member) => {
+      if (inferred)
+        throw lateMisfit(offsetOf(keys, member), `the key ${textAt(keys, member)}${inside(path)} is not in the schema`);
+      const tally = tallies.of('json.unknown-key', `a key${inside(path)} that is not in the schema was left out`);
+      countIn(tally)(keys, member);
+      tally.count += repeats - 1;
+    };
   return {
     spellings: inferred ? faithfulJson : declaredJson,
-    match: (members, fields, path) => matchByName(members, fields, path, onUnknown, inferred),
+    match: (members, fields, path, repeats) => matchByName(members, fields, onUnknown(path, repeats), inferred),
     misfit(text, row, path, type) {
       if (tryParse(textAt(text, row)) === undefined) brokenJson(text, row, text.starts[row]);
       throw misfit(text, row, path || 'the row', type, inferred);

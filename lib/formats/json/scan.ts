@@ -26,6 +26,15 @@ export const peek = (view: DataView, at: number, end: number): number => (at < e
 export const isNullAt = (view: DataView, start: number, end: number): boolean =>
   end - start === 4 && view.getInt32(start, true) === NULL_WORD;
 
+export function sameBytes(view: DataView, a: number, b: number, length: number): boolean {
+  if (length < 4) {
+    for (let i = 0; i < length; i++) if (view.getUint8(a + i) !== view.getUint8(b + i)) return false;
+    return true;
+  }
+  for (let i = 0; i < length - 4; i += 4) if (view.getInt32(a + i, true) !== view.getInt32(b + i, true)) return false;
+  return view.getInt32(a + length - 4, true) === view.getInt32(b + length - 4, true);
+}
+
 /** From an opening quote to just after the closing one. */
 export function skipString(view: DataView, start: number, end: number): number {
   let at = start + 1;

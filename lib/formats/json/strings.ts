@@ -1,6 +1,6 @@
 import { copyBytes, viewOf } from '../../vector/arrays.ts';
 import { writeText } from '../../vector/utf8.ts';
-import { type BytesVector, isNull } from '../../vector/vector.ts';
+import type { BytesVector } from '../../vector/vector.ts';
 import { asBuffer, BACKSLASH, QUOTE, SPACE } from '../text/bytes.ts';
 import { type OnMisfit, textAt } from '../text/read-simple.ts';
 import { hasSpecialBytes, rewriteText } from '../text/rewrite.ts';
@@ -47,12 +47,14 @@ function hasBackslash(data: Uint8Array): boolean {
 
 /** The text of each JSON string. A value of another kind stays as it is written. */
 export function unquoteStrings(json: BytesVector, onBroken: OnMisfit): BytesVector {
-  const { data, length } = json;
+  const { data, valid } = json;
   const [starts, ends] = [json.starts.slice(), json.ends.slice()];
-  for (let row = 0; row < length; row++) {
-    if (isNull(json, row) || data[starts[row]] !== QUOTE) continue;
-    starts[row]++;
-    ends[row]--;
+  for (let row = 0; row < starts.length; row++) {
+    if (valid !== null && valid[row] === 0) continue;
+    if (data[starts[row]] === QUOTE) {
+      starts[row]++;
+      ends[row]--;
+    } else if (tryParse(textAt(json, row)) === undefined) onBroken(json, row);
   }
   const inner = { ...json, starts, ends };
   if (!hasBackslash(data) || !hasSpecialBytes(inner, BACKSLASH, BACKSLASH)) return inner;

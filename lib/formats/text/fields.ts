@@ -34,23 +34,40 @@ export function fieldText(
   rows: Int32Array,
   keepEmpty = false,
 ): BytesVector {
-  const { rowStarts, firstFields, fieldEnds } = tokens;
   const starts = new Int32Array(rows.length);
   const ends = new Int32Array(rows.length);
-  let valid: Uint8Array | null = null;
+  const isFull = findFields(tokens, column, rows, starts, ends);
+  return textIn(chunk, starts, ends, isFull ? null : fieldValidity(starts, ends, keepEmpty));
+}
+
+/** Gives whether every field has some text. A missing one ends at -1. */
+function findFields(tokens: Tokens, column: number, rows: Int32Array, starts: Int32Array, ends: Int32Array): boolean {
+  const { rowStarts, firstFields, fieldEnds } = tokens;
+  let signs = 0;
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
-    const field = firstFields[row] + column;
-    if (field < firstFields[row + 1]) {
-      const start = column === 0 ? rowStarts[row] : fieldEnds[field - 1] + 1;
-      const end = fieldEnds[field];
-      starts[i] = start;
-      ends[i] = end;
-      if (start < end || keepEmpty) continue;
+    const field = (firstFields[row] + column) | 0;
+    let start = 0;
+    let end = -1;
+    if (field < firstFields[(row + 1) | 0]) {
+      start = column === 0 ? rowStarts[row] : (fieldEnds[(field - 1) | 0] + 1) | 0;
+      end = fieldEnds[field];
     }
-    valid = withNull(valid, rows.length, i);
+    starts[i] = start;
+    ends[i] = end;
+    signs |= end - start - 1;
   }
-  return textIn(chunk, starts, ends, valid);
+  return signs >= 0;
+}
+
+function fieldValidity(starts: Int32Array, ends: Int32Array, keepEmpty: boolean): Uint8Array | null {
+  const valid = new Uint8Array(starts.length);
+  const least = keepEmpty ? 0 : 1;
+  for (let i = 0; i < starts.length; i++) {
+    valid[i] = ends[i] - starts[i] >= least ? 1 : 0;
+    ends[i] = Math.max(0, ends[i]);
+  }
+  return valid.includes(0) ? valid : null;
 }
 
 /** All the fields of each of the rows, as open records. An empty field is null unless `keepEmpty`. */

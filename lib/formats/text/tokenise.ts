@@ -1,10 +1,12 @@
 import { viewOf, withRoom } from '../../vector/arrays.ts';
-import { CR, LF, QUOTE, zeroBytes } from './bytes.ts';
+import { asBuffer, CR, LF, QUOTE, zeroBytes } from './bytes.ts';
 
 /** For text that is only cut into lines. */
 export const NO_DELIMITER = LF;
 
 const BLOCK = 32;
+/** Blocks are visited this many at a time, so that the inner loop need not check for room. */
+const STRETCH = 128;
 
 /**
  * Where the rows and fields of a chunk lie. Row r starts at `rowStarts[r]`, and its fields end at
@@ -12,9 +14,9 @@ const BLOCK = 32;
  */
 export class Tokens {
   rowCount = 0;
-  rowStarts = new Int32Array(1024);
-  firstFields = new Int32Array(1024);
-  fieldEnds = new Int32Array(4096);
+  rowStarts = new Int32Array(1);
+  firstFields = new Int32Array(1);
+  fieldEnds = new Int32Array(1);
   /** Whether any field starts with a quote, and whether any has one that is doubled or out of place. */
   hasQuotes = false;
   hasInnerQuotes = false;
@@ -24,76 +26,98 @@ export class Tokens {
   private masks = new Int32Array(0);
 
   /** Two passes: one finds candidates without branching, four bytes at a time, and one visits only those. */
-  scan(data: Uint8Array, delimiter: number, quotes: boolean): void {
+  scan(data: Uint8Array, delimiter: number, honourQuotes: boolean): void {
+    const quotes = honourQuotes && asBuffer(data).includes(QUOTE);
     const blocks = Math.ceil(data.length / BLOCK);
     if (this.masks.length < blocks) this.masks = new Int32Array(blocks);
     this.rowStarts[0] = 0;
+    this.hasQuotes = false;
+    this.hasInnerQuotes = false;
+    this.badQuoteAt = -1;
     const whole = Math.floor(data.length / BLOCK);
     if (delimiter <= CR && !quotes) markControls(viewOf(data), whole, this.masks);
     else markSpecials(viewOf(data), whole, this.masks, delimiter, quotes ? QUOTE : delimiter);
     if (whole < blocks) this.masks[whole] = ~(-1 << (data.length % BLOCK));
-    this.visit(data, blocks, delimiter === NO_DELIMITER ? -1 : delimiter, quotes ? QUOTE : -1);
+    const separator = delimiter === NO_DELIMITER ? -1 : delimiter;
+    if (quotes) this.hideQuoted(data, blocks, separator);
+    this.visit(data, blocks, separator);
   }
 
-  private makeRoom(rows: number, fields: number): void {
-    this.rowStarts = withRoom(this.rowStarts, rows + 2 * BLOCK);
-    this.firstFields = withRoom(this.firstFields, rows + 2 * BLOCK);
-    this.fieldEnds = withRoom(this.fieldEnds, fields + 2 * BLOCK);
+  private makeRoom(fields: number): void {
+    const most = STRETCH * BLOCK + 2;
+    this.rowStarts = withRoom(this.rowStarts, this.rowCount + most);
+    this.firstFields = withRoom(this.firstFields, this.rowCount + most);
+    this.fieldEnds = withRoom(this.fieldEnds, fields + most);
   }
 
-  private visit(data: Uint8Array, blocks: number, delimiter: number, quote: number): void {
+  /** Takes the bytes between quotes out of the candidates. A quote opens only at the start of a field. */
+  private hideQuoted(data: Uint8Array, blocks: number, delimiter: number): void {
     const { masks } = this;
-    let { rowStarts, firstFields, fieldEnds } = this;
-    let rows = 0;
-    let fields = 0;
     let fieldStart = 0;
-    let inQuotes = false;
     let closedAt = -2;
-    this.hasQuotes = false;
+    let inQuotes = false;
     let spansFields = false;
-    this.hasInnerQuotes = false;
-    this.badQuoteAt = -1;
     for (let block = 0; block < blocks; block++) {
-      if (fields + 2 * BLOCK > fieldEnds.length || rows + 2 * BLOCK > rowStarts.length) {
-        this.makeRoom(rows, fields);
-        ({ rowStarts, firstFields, fieldEnds } = this);
-      }
+      let kept = 0;
       for (let mask = masks[block]; mask !== 0; mask &= (mask - 1) | 0) {
         const at = (block << 5) + 31 - Math.clz32(mask & (0 - mask));
         const byte = data[at];
-        if (inQuotes) {
-          if (byte === quote) {
-            inQuotes = false;
-            closedAt = at;
-            if (spansFields) this.checkClosing(data, fieldStart, at, delimiter);
-          } else if (byte === delimiter || byte === LF || byte === CR) spansFields = true;
-        } else if (byte === delimiter) {
-          fieldEnds[fields++] = at;
+        if (byte === delimiter || byte === LF || byte === CR) {
+          spansFields = inQuotes;
+          if (inQuotes) continue;
+          kept |= mask & (0 - mask);
           fieldStart = at + 1;
-        } else if (byte === LF || byte === CR) {
-          if (byte === CR || at === 0 || data[at - 1] !== CR) {
-            fieldEnds[fields++] = at;
-            firstFields[++rows] = fields;
-          }
-          fieldStart = at + 1;
-          rowStarts[rows] = fieldStart;
-        } else if (byte === quote) {
+        } else if (byte === QUOTE && inQuotes) {
+          inQuotes = false;
+          closedAt = at;
+          if (spansFields) this.checkClosing(data, fieldStart, at, delimiter);
+        } else if (byte === QUOTE) {
           inQuotes = at === fieldStart || at === closedAt + 1;
-          if (at === fieldStart) {
-            this.hasQuotes = true;
-            spansFields = false;
-          } else this.hasInnerQuotes = true;
+          if (at === fieldStart) this.hasQuotes = true;
+          else this.hasInnerQuotes = true;
         }
       }
+      masks[block] = kept;
     }
     if (inQuotes && this.badQuoteAt < 0) this.badQuoteAt = fieldStart;
-    this.rowCount = rows;
-    this.endLastRow(data.length, fields);
   }
 
   private checkClosing(data: Uint8Array, fieldStart: number, at: number, delimiter: number): void {
     const next = at + 1 < data.length ? data[at + 1] : LF;
-    if (this.badQuoteAt < 0 && next !== delimiter && next !== QUOTE && next !== LF && next !== CR) this.badQuoteAt = fieldStart;
+    if (this.badQuoteAt < 0 && next !== delimiter && next !== QUOTE && next !== LF && next !== CR)
+      this.badQuoteAt = fieldStart;
+  }
+
+  private visit(data: Uint8Array, blocks: number, delimiter: number): void {
+    this.rowCount = 0;
+    let fields = 0;
+    for (let first = 0; first < blocks; first += STRETCH) {
+      this.makeRoom(fields);
+      fields = this.visitStretch(data, first, Math.min(blocks, first + STRETCH), delimiter, fields);
+    }
+    this.endLastRow(data.length, fields);
+  }
+
+  private visitStretch(data: Uint8Array, first: number, last: number, delimiter: number, before: number): number {
+    const { masks, rowStarts, firstFields, fieldEnds } = this;
+    let rows = this.rowCount | 0;
+    let fields = before | 0;
+    for (let block = first | 0; block < last; block++) {
+      for (let mask = masks[block]; mask !== 0; mask &= (mask - 1) | 0) {
+        const at = ((block << 5) + 31 - Math.clz32(mask & (0 - mask))) | 0;
+        const byte = data[at];
+        if (byte === (delimiter | 0)) fieldEnds[fields++] = at;
+        else if (byte === LF || byte === CR) {
+          if (byte === CR || at === 0 || data[at - 1] !== CR) {
+            fieldEnds[fields++] = at;
+            firstFields[++rows] = fields;
+          }
+          rowStarts[rows] = at + 1;
+        }
+      }
+    }
+    this.rowCount = rows;
+    return fields;
   }
 
   /** The last line needs no line end. */
@@ -111,13 +135,13 @@ const controlBytes = (word: number): number => (word - 0x0e0e_0e0e) & ~word;
 const gatherBits = (low: number, high: number): number =>
   Math.imul(((low >>> 7) & 0x0101_0101) | ((high >>> 3) & 0x1010_1010), 0x0102_0408) >>> 24;
 
+const controlBits = (view: DataView, at: number): number =>
+  gatherBits(controlBytes(view.getInt32(at, true)), controlBytes(view.getInt32(at + 4, true)));
+
 function markControls(view: DataView, blocks: number, masks: Int32Array): void {
-  for (let block = 0; block < blocks; block++) {
-    let mask = 0;
-    for (let i = 0, at = block << 5; i < BLOCK; i += 8, at += 8) {
-      mask |= gatherBits(controlBytes(view.getInt32(at, true)), controlBytes(view.getInt32(at + 4, true))) << i;
-    }
-    masks[block] = mask;
+  for (let block = 0, at = 0; block < blocks; block++, at += BLOCK) {
+    const low = controlBits(view, at) | (controlBits(view, at + 8) << 8);
+    masks[block] = low | (controlBits(view, at + 16) << 16) | (controlBits(view, at + 24) << 24);
   }
 }
 
