@@ -81,7 +81,7 @@ function encode(vector: Vector, type: DataType, order: Uint8Array): BytesVector 
   }
 }
 
-function fixedWidthKeys(data: Uint8Array, width: number): BytesVector {
+export function fixedWidthKeys(data: Uint8Array, width: number): BytesVector {
   const offsets = new Int32Array(data.length / width + 1);
   for (let row = 0; row < offsets.length; row++) offsets[row] = row * width;
   return packedBytesVector(data, offsets, null);
@@ -145,13 +145,19 @@ function encodeRecords(vector: RecordVector, type: DataType): BytesVector {
 
 /** The size, then the items. Collections and maps have no order of their own, so theirs are sorted. */
 function encodeLists(vector: ListVector, type: DataType): BytesVector {
-  const { items, starts, ends, valid } = packList(vector);
+  const list = packList(vector);
+  const { items, starts, ends } = list;
   let itemKeys = encodeSortKey(items, itemTypeOf(type));
   if (type.kind !== 'record') {
     const owners = new Int32Array(items.length);
     starts.forEach((start, row) => void owners.fill(row, start, ends[row]));
     itemKeys = take(itemKeys, sortRows(joinKeys([encodeNumbers(fixedVector('int', owners, null), 0), itemKeys])));
   }
+  return listKeys(list, itemKeys, TYPE_RANKS[type.kind]);
+}
+
+/** For each row of a packed list: the rank, its size, and its items' keys. */
+export function listKeys({ starts, ends, valid }: ListVector, itemKeys: BytesVector, rank: number): BytesVector {
   const packed = packBytes(itemKeys);
   const byteOffset = (item: number): number => (item === 0 ? 0 : packed.ends[item - 1]);
   const sizes = fixedVector(
@@ -160,7 +166,7 @@ function encodeLists(vector: ListVector, type: DataType): BytesVector {
     valid,
   );
   const bodies = bytesVector(packed.data, starts.map(byteOffset), ends.map(byteOffset), null);
-  return joinKeys([encodeNumbers(sizes, TYPE_RANKS[type.kind]), bodies]);
+  return joinKeys([encodeNumbers(sizes, rank), bodies]);
 }
 
 function encodeVariants({ members, tags, slots, valid }: VariantVector): BytesVector {

@@ -5,10 +5,10 @@ import { slicesOf } from '../../vector/slice.ts';
 import { take, takeInts } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch, fixedVector, packedListVector, type Vector } from '../../vector/vector.ts';
 import { bucketRows } from '../keys/buckets.ts';
+import { type KeyEncoder, keyEncoderOf } from '../keys/collation.ts';
 import { keysWithoutNulls } from '../keys/key-form.ts';
 import { Groups } from '../keys/key-table.ts';
 import { sortRows } from '../keys/radix-sort.ts';
-import { encodeSortKeys } from '../keys/sort-keys.ts';
 import type { StepOf } from '../tasks/step.ts';
 import type { Operator, OperatorContext } from './operator.ts';
 
@@ -22,7 +22,7 @@ function nullMarks(keys: Vector[], length: number, input: number): Vector {
   );
 }
 
-function cogroup(inputs: Batch[], keyTypes: DataType[], ordered: boolean): Batch {
+function cogroup(inputs: Batch[], keyTypes: DataType[], encodeOrder: KeyEncoder | undefined): Batch {
   const several = inputs.length > 1;
   const groups = new Groups(several ? [...keyTypes, INT] : keyTypes);
   const idsByInput = inputs.map((input, i) => {
@@ -39,7 +39,7 @@ function cogroup(inputs: Batch[], keyTypes: DataType[], ordered: boolean): Batch
     return ids;
   });
   const keys = groups.keys().slice(0, keyTypes.length);
-  const order = ordered && groups.size > 1 ? sortRows(encodeSortKeys(keys, keyTypes)) : rowRange(0, groups.size);
+  const order = encodeOrder && groups.size > 1 ? sortRows(encodeOrder(keys, keyTypes)) : rowRange(0, groups.size);
   const places = new Int32Array(groups.size);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
   const bags = inputs.map(({ columns }, i) => {
@@ -49,10 +49,16 @@ function cogroup(inputs: Batch[], keyTypes: DataType[], ordered: boolean): Batch
   return { length: groups.size, columns: [...keys.map((key) => take(key, order)), ...bags] };
 }
 
-export function cogroupOperator({ types, others, ordered }: StepOf<'cogroup'>, context: OperatorContext): Operator {
+export function cogroupOperator(
+  { types, others, ordered, collation }: StepOf<'cogroup'>,
+  context: OperatorContext,
+): Operator {
   return async function* (batches, task) {
     const inputs = [await gather(batches, types)];
     for (const side of others) inputs.push(await gather(context.readSide(side, task), side.types));
-    yield* slicesOf(cogroup(inputs, types.slice(0, -1), ordered), BATCH_ROWS);
+    yield* slicesOf(
+      cogroup(inputs, types.slice(0, -1), ordered ? await keyEncoderOf(collation) : undefined),
+      BATCH_ROWS,
+    );
   };
 }

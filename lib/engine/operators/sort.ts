@@ -5,9 +5,9 @@ import type { TaskContext } from '../../vector/source.ts';
 import { takeBatch } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch, type BytesVector } from '../../vector/vector.ts';
 import { compileExpressions } from '../expressions/compile.ts';
+import { keyEncoderOf } from '../keys/collation.ts';
 import { sortRows } from '../keys/radix-sort.ts';
 import type { KeySample } from '../keys/ranges.ts';
-import { encodeSortKeys } from '../keys/sort-keys.ts';
 import type { SortOrder, StepOf } from '../tasks/step.ts';
 import { eachBatch, type Operator } from './operator.ts';
 
@@ -15,13 +15,13 @@ const SAMPLES_PER_BATCH = 32;
 
 /** A function from rows to bytes that compare in the given order. */
 export async function compileOrder(
-  { keys, tableOrder }: SortOrder,
+  { keys, collation }: SortOrder,
   context: TaskContext,
 ): Promise<(batch: Batch) => BytesVector> {
   const expressions = keys.map((key) => key.expr);
   const [types, descending] = [typesOf(expressions), keys.map((key) => key.descending)];
   const evaluate = await compileExpressions(expressions, context);
-  const encode = tableOrder ? (await import('../../table/keys.ts')).encodeKeys : encodeSortKeys;
+  const encode = await keyEncoderOf(collation);
   return (batch) =>
     encode(
       evaluate(batch).map((column, i) => conform(column, types[i])),

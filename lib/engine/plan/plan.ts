@@ -42,9 +42,17 @@ export interface Scan {
   filter?: Expr;
 }
 
+/**
+ * An order of keys. `value` is that of ORDER, and `table` that of a sorted table. The other two are
+ * the orders in which Pig's shuffle gives groups: of a lone key, and of keys that make a tuple.
+ */
+export type Collation = 'value' | 'table' | 'shuffled' | 'shuffledTuple';
+
 interface Grouping {
   /** Whether the groups must come out in key order. */
   ordered: boolean;
+  /** Which order that is; by default, `value`. */
+  collation?: Collation;
   /** The input is a scan sorted by the keys, under row steps only, so no shuffle is needed if its splits align. */
   collected?: boolean;
 }

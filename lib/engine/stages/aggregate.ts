@@ -11,7 +11,7 @@ import { sortFlow } from './sort.ts';
 
 /** Each task aggregates its own rows, and only those partial results are shuffled. */
 export async function aggregateFlow(plan: PlanOf<'aggregate'>, input: Flow, runner: Runner): Promise<Flow> {
-  const { keys, aggregates, span } = plan;
+  const { keys, aggregates, collation, span } = plan;
   const step = { kind: 'aggregate', keys, aggregates, span } as const;
   const [types, keyColumns] = [typesOf(plan.fields), leadingColumns(typesOf(keys))];
   let groups: Flow;
@@ -26,6 +26,6 @@ export async function aggregateFlow(plan: PlanOf<'aggregate'>, input: Flow, runn
     );
     groups = withStep(shuffled, { ...step, phase: 'final' }, types);
   }
-  if (!plan.ordered || keys.length === 0 || alignedInPigOrder(input, keys)) return groups;
-  return sortFlow(groups, { runner, order: { keys: keyColumns.map(ascending) }, span });
+  if (!plan.ordered || keys.length === 0 || alignedInPigOrder(input, keys, collation)) return groups;
+  return sortFlow(groups, { runner, order: { keys: keyColumns.map(ascending), collation }, span });
 }

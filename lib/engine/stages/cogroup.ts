@@ -25,12 +25,13 @@ export async function cogroupFlow(
   after: AfterGrouping,
 ): Promise<Flow> {
   const { sides, span, ordered } = plan;
+  const collation = ordered ? plan.collation : undefined;
   const [{ keys }, types] = [sides[0], typesOf(plan.fields)];
   const inputs = flows.map((flow, i) => {
     const expressions = [...sides[i].keys, sides[i].element];
     return withStep(flow, { kind: 'project', expressions, span }, typesOf(expressions));
   });
-  if (inputs.length === 1 && inputs[0].aligned && (!ordered || alignedInPigOrder(inputs[0], keys))) {
+  if (inputs.length === 1 && inputs[0].aligned && (!ordered || alignedInPigOrder(inputs[0], keys, collation))) {
     return after.apply({
       ...withStep(inputs[0], { kind: 'cogroup', others: [], ordered: false, span }, types),
       aligned: false,
@@ -47,14 +48,14 @@ export async function cogroupFlow(
       sides: Object.fromEntries(others.map(({ slot }, i) => [slot, [chunkFeed(partition[i + 1])]])),
     }));
     return after.apply(
-      withStep(flowOfFeeds(feeds, inputs[0].types), { kind: 'cogroup', others, ordered, span }, types),
+      withStep(flowOfFeeds(feeds, inputs[0].types), { kind: 'cogroup', others, ordered, collation, span }, types),
     );
   }
 
   const large = largeGroupPlans(plan, after.steps);
   const results: Flow[] = [];
   let waiting: Partition[] = [];
-  for (const { partition, uniform } of await rangesOf(plan, inputs, runner)) {
+  for (const { partition, uniform } of await rangesOf({ ...plan, collation }, inputs, runner)) {
     if (large && uniform && partitionBytes(partition) > runner.budget.maxPartitionBytes) {
       const rows = runner.flowsOf(partition.map(pinned), inputs);
       results.push(
@@ -68,10 +69,14 @@ export async function cogroupFlow(
   return unionOf(results, results[0].types);
 }
 
-async function rangesOf({ sides, span }: PlanOf<'cogroup'>, inputs: Flow[], runner: Runner): Promise<KeyRange[]> {
+async function rangesOf(
+  { sides, collation, span }: PlanOf<'cogroup'>,
+  inputs: Flow[],
+  runner: Runner,
+): Promise<KeyRange[]> {
   const keys = leadingColumns(typesOf(sides[0].keys)).map(ascending);
   if (sides.some((side) => side.keys.some((key) => key.op !== 'literal')) || (inputs.length > 1 && keys.length > 0)) {
-    return shuffleByRange(inputs, { runner, label: 'group', order: { keys }, span });
+    return shuffleByRange(inputs, { runner, label: 'group', order: { keys, collation }, span });
   }
   const partition: Partition = [];
   for (const input of inputs) partition.push(await runner.chunksOf(input, 'group'));

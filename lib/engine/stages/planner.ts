@@ -122,7 +122,7 @@ export class Planner {
       case 'cross':
         return (await import('./join.ts')).crossFlow(plan, flows, runner);
       case 'sort': {
-        const order = { keys: plan.keys, tableOrder: plan.tableOrder };
+        const order = { keys: plan.keys, collation: plan.tableOrder ? 'table' : 'value' } as const;
         const keysAlone = this.isShared(inputs[0]) ? undefined : await keysAloneOf(inputs[0], order);
         return (await import('./sort.ts')).sortFlow(input, { runner, order, span }, keysAlone);
       }

@@ -1,7 +1,7 @@
 import { typesOf } from '../../schema/types.ts';
 import type { Predicate } from '../../vector/predicate.ts';
 import { columnsUsed, type Expr, rewriteExpr } from '../plan/expr.ts';
-import type { Plan, PlanOf } from '../plan/plan.ts';
+import type { Collation, Plan, PlanOf } from '../plan/plan.ts';
 import type { SortOrder } from '../tasks/step.ts';
 import type { Flow } from './flow.ts';
 import type { KeysAlone } from './range-shuffle.ts';
@@ -28,8 +28,9 @@ export async function scanFlow(plan: PlanOf<'scan'>, { alignOn, within }: ScanDe
   return { types: typesOf(fields), segments: [{ pipeline, feeds }], aligned: alignOn !== undefined && aligned };
 }
 
-/** A table's key order is Pig's for one key, unless it is text, where the empty string comes before null. */
-export function alignedInPigOrder({ aligned }: Flow, keys: Expr[]): boolean {
+/** A table's key order is the order of values for one key, unless it is text, where the empty string comes before null. */
+export function alignedInPigOrder({ aligned }: Flow, keys: Expr[], collation: Collation = 'value'): boolean {
+  if (collation !== 'value') return false;
   return aligned === true && keys.length === 1 && keys[0].type.kind !== 'string' && keys[0].type.kind !== 'bytes';
 }
 

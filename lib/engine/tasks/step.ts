@@ -1,7 +1,7 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import type { DataType, Field } from '../../schema/types.ts';
 import type { Expr, RowStep } from '../plan/expr.ts';
-import type { AggregateCall, SortKey, StreamCommand } from '../plan/plan.ts';
+import type { AggregateCall, Collation, SortKey, StreamCommand } from '../plan/plan.ts';
 import type { Feed, Pipeline } from './stage.ts';
 
 /** One operator within a task. `types` are those of its input columns. */
@@ -18,7 +18,7 @@ export type StepBody =
   /** `partial` gives keys and states, `final` merges those, and `whole` does both at once. */
   | { kind: 'aggregate'; phase: 'partial' | 'final' | 'whole'; keys: Expr[]; aggregates: AggregateCall[] }
   /** The input and each of `others` have the key columns, then the element. */
-  | { kind: 'cogroup'; others: Side[]; ordered: boolean }
+  | { kind: 'cogroup'; others: Side[]; ordered: boolean; collation?: Collation }
   | JoinStep
   | { kind: 'cross'; other: Side }
   | { kind: 'sort'; order: SortOrder }
@@ -32,7 +32,7 @@ export type StepBody =
 
 export interface SortOrder {
   keys: SortKey[];
-  tableOrder?: boolean;
+  collation?: Collation;
 }
 
 /** Another input of a step: the same `feeds` for every task, or each task's own from `slot`. */

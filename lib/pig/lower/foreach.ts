@@ -1,9 +1,11 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
+import type { Expr, NestedStep } from '../../engine/plan/expr.ts';
+import type { Plan } from '../../engine/plan/plan.ts';
 import type { Schema } from '../../schema/types.ts';
 import { checkAssignment } from '../check/block.ts';
 import { type FirstStep, unnestedType } from '../check/flatten.ts';
 import { checkGenerate } from '../check/generate.ts';
-import type { Named } from '../check/row.ts';
+import { exprsOf, type Named } from '../check/row.ts';
 import type { Environment } from '../check/scope.ts';
 import type { OperatorOf } from '../syntax/ast.ts';
 import { type Operand, scopeOf } from './context.ts';
@@ -22,6 +24,21 @@ export function unnest(input: Rows, { expressions, unnests }: FirstStep, span: S
   }, computed);
 }
 
+/** Whether an expression sorts a whole bag, rather than keeping its first few rows. */
+function sortsBag(expr: Expr): boolean {
+  const steps = expr.op === 'nested' ? expr.steps : [];
+  const isCut = (next: NestedStep | undefined): boolean => next?.kind === 'limit' && next.count.op === 'literal';
+  return steps.some((step, i) => step.kind === 'sort' && !isCut(steps[i + 1])) || expr.args.some(sortsBag);
+}
+
+/** Pig has the shuffle do a nested ORDER, and then the groups too come out in the order of their values. */
+function inValueOrder(plan: Plan): Plan {
+  if (plan.kind === 'cogroup') return { ...plan, collation: 'value' };
+  const [input] = plan.inputs;
+  const isGroupKey = plan.kind === 'project' && input.kind === 'cogroup' && input.span === plan.span;
+  return isGroupKey ? { ...plan, inputs: [inValueOrder(input)] } : plan;
+}
+
 export function lowerForeach(
   { block, items, span }: OperatorOf<'foreach'>,
   input: Operand,
@@ -35,7 +52,9 @@ export function lowerForeach(
     if (value.expr.type.kind === 'collection') nested.set(alias.text, value.expr.type.element.fields);
   }
   const { first, values, described, uncut } = checkGenerate(items, scope);
-  const flattened = first ? unnest(input, first, span) : input;
+  const sorts = (first?.expressions ?? exprsOf(values)).some(sortsBag);
+  const groups = sorts ? { ...input, plan: inValueOrder(input.plan) } : input;
+  const flattened = first ? unnest(groups, first, span) : groups;
   const rows = project(flattened, values, span);
   return {
     ...rows,

@@ -15,11 +15,13 @@ interface Grouping {
   whole?: Expr;
   /** Further keys, which part groups but are not shown. */
   hidden?: Named[];
+  /** Whether the groups stay in the order of their rows. */
+  collected?: boolean;
 }
 
 /** Rows of `group` and a bag for each input. */
 export function cogroup(inputs: readonly Operand[], keys: Named[][], span: Span, grouping: Grouping = {}): Rows {
-  const { whole = literal('all', STRING), hidden = [] } = grouping;
+  const { whole = literal('all', STRING), hidden = [], collected } = grouping;
   const width = keys[0].length;
   const keyFields = width === 1 ? [{ name: 'group', type: keys[0][0].expr.type }] : schemaOf(keys[0]);
   const bags = inputs.map(({ alias = '', schema }) => ({ name: alias, type: collectionOf(recordOf(schema)) }));
@@ -27,11 +29,12 @@ export function cogroup(inputs: readonly Operand[], keys: Named[][], span: Span,
     keys: exprsOf([...keys[i], ...hidden]),
     element: relationRow(schema).whole(),
   }));
-  const grouped = derive(inputs, { kind: 'cogroup', sides, ordered: true }, span, [
-    ...keyFields,
-    ...schemaOf(hidden),
-    ...bags,
-  ]);
+  const grouped = derive(
+    inputs,
+    { kind: 'cogroup', sides, ordered: !collected, collation: width > 1 ? 'shuffledTuple' : 'shuffled' },
+    span,
+    [...keyFields, ...schemaOf(hidden), ...bags],
+  );
   if (width === 1 && hidden.length === 0) return grouped;
   const columns = fieldsOf(relationRow(grouped.schema));
   const key = width > 1 ? tupleOf(columns.slice(0, width)) : width === 1 ? columns[0].expr : whole;
@@ -66,10 +69,10 @@ export async function lowerGroup({ sides, strategy, span }: OperatorOf<'group'>,
     lowering,
   );
   // The optimiser skips the shuffle wherever the inputs' order allows, asked or not.
-  if (checkStrategy(strategy, ['collected', 'merge', 'regular']) === 'collected' && sides.length > 1) {
-    refuseStrategy(strategy, 'a collected group takes one input');
-  }
+  const collected = checkStrategy(strategy, ['collected', 'merge', 'regular']) === 'collected';
+  if (collected && sides.length > 1) refuseStrategy(strategy, 'a collected group takes one input');
   const grouped = cogroup(inputs, keysOf(sides, inputs, lowering.environment), span, {
+    collected,
     whole: sides[0].keys === 'any' ? literal(0, INT) : undefined,
   });
   const required = sides.flatMap(({ inner }, i) =>

@@ -28,7 +28,7 @@ export function lowerRank({ keys, dense, span }: OperatorOf<'rank'>, input: Oper
 
 export function lowerDistinct(input: Operand, span: Span): Rows {
   const keys = columnsOf(input.schema).map(({ type }, i) => column(i, type));
-  return derive([input], { kind: 'aggregate', keys, aggregates: [], ordered: true }, span);
+  return derive([input], { kind: 'aggregate', keys, aggregates: [], ordered: true, collation: 'shuffledTuple' }, span);
 }
 
 export function lowerLimit(
