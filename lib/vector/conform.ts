@@ -50,7 +50,7 @@ function relabelRecords(vector: Vector, held: RecordType, type: RecordType): Vec
 }
 
 /** The same number as a value of `type`, if there is one. */
-function sameNumber(value: Value, { kind }: DataType): Value | undefined {
+export function sameNumber(value: Value, { kind }: DataType): Value | undefined {
   if (typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   const near = Number(value);
   if (kind === 'double' || kind === 'float') {

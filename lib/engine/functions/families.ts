@@ -9,6 +9,8 @@ export interface Family {
 }
 
 export const BUILTIN = 'org.apache.pig.builtin';
+const PIGGYBANK = 'org.apache.pig.piggybank.evaluation';
+const DATAFU = 'datafu.pig';
 
 const family = (inPackage: string, title: string, load: Family['load']): Family => ({
   package: inPackage,
@@ -32,5 +34,36 @@ export const FAMILIES: readonly Family[] = [
   family(BUILTIN, 'Statistics', () => import('./builtin/statistics.ts')),
   family(BUILTIN, 'Bloom filters', () => import('./builtin/bloom.ts')),
   family(BUILTIN, 'Java methods', () => import('./builtin/invoke.ts')),
+  family(PIGGYBANK, 'Piggybank: windows and tests', () => import('./piggybank/evaluation.ts')),
+  family(`${PIGGYBANK}.string`, 'Piggybank: text', () => import('./piggybank/string.ts')),
+  family(`${PIGGYBANK}.math`, 'Piggybank: numbers', () => import('./piggybank/math.ts')),
+  family(`${PIGGYBANK}.stats`, 'Piggybank: statistics', () => import('./builtin/statistics.ts')),
+  family(`${PIGGYBANK}.decode`, 'Piggybank: choices', () => import('./piggybank/decode.ts')),
+  family(`${PIGGYBANK}.datetime`, 'Piggybank: days', () => import('./piggybank/datetime.ts')),
+  family(
+    `${PIGGYBANK}.datetime.convert`,
+    'Piggybank: converting dates',
+    () => import('./piggybank/datetime-convert.ts'),
+  ),
+  family(`${PIGGYBANK}.datetime.diff`, 'Piggybank: time between dates', () => import('./piggybank/datetime-diff.ts')),
+  family(
+    `${PIGGYBANK}.datetime.truncate`,
+    'Piggybank: truncating dates',
+    () => import('./piggybank/datetime-truncate.ts'),
+  ),
+  family(`${PIGGYBANK}.util`, 'Piggybank: bags and queries', () => import('./piggybank/bags-and-queries.ts')),
+  family(`${PIGGYBANK}.util.apachelogparser`, 'Piggybank: web logs', () => import('./piggybank/web-logs.ts')),
+  family(`${PIGGYBANK}.xml`, 'Piggybank: XML', () => import('./piggybank/xml.ts')),
+  family(`${DATAFU}.stats`, 'DataFu: statistics', () => import('./datafu/stats.ts')),
+  family(`${DATAFU}.bags`, 'DataFu: bags', () => import('./datafu/bags.ts')),
+  family(`${DATAFU}.bags`, 'DataFu: grouping within bags', () => import('./datafu/bag-groups.ts')),
+  family(`${DATAFU}.bags`, 'DataFu: tuples of bags', () => import('./datafu/bag-tuples.ts')),
+  family(`${DATAFU}.sets`, 'DataFu: sets', () => import('./datafu/sets.ts')),
+  family(`${DATAFU}.sessions`, 'DataFu: sessions', () => import('./datafu/sessions.ts')),
+  family(`${DATAFU}.util`, 'DataFu: values', () => import('./datafu/values.ts')),
+  family(`${DATAFU}.hash`, 'DataFu: hashes', () => import('./datafu/hash.ts')),
+  family(`${DATAFU}.sampling`, 'DataFu: sampling', () => import('./datafu/sampling.ts')),
+  family(`${DATAFU}.random`, 'DataFu: random values', () => import('./datafu/random.ts')),
+  family(`${DATAFU}.geo`, 'DataFu: distance', () => import('./datafu/geo.ts')),
   family('zebra', 'Values with no type', () => import('./builtin/flatten.ts')),
 ];

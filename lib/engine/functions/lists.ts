@@ -68,3 +68,10 @@ export function converter(call: Call, context: TaskContext, to: DataType): (vect
   const settings = { tally, zone: defaultZone(context.properties) };
   return (vector, from) => castVector(vector, from, to, settings);
 }
+
+/** For each row, the items of all its inner lists. `outer` is packed, and `inner` has a row for each of its items. */
+export function joinInnerLists({ starts, ends, valid }: ListVector, inner: ListVector): ListVector {
+  const packed = packList(inner);
+  const offsetOf = (item: number): number => packed.starts[item] ?? packed.items.length;
+  return listVector(packed.items, starts.map(offsetOf), ends.map(offsetOf), valid);
+}

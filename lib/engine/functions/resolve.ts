@@ -8,7 +8,15 @@ import { OPEN_BAG, type Parameter } from './parameters.ts';
 import { findFunction } from './registry.ts';
 
 /** A value may be passed as any later type. The nearer that is, the better the fit. */
-const WIDENING: readonly Parameter['kind'][] = ['bool', 'int', 'long', 'float', 'double', 'biginteger', 'bigdecimal'];
+export const WIDENING: readonly Parameter['kind'][] = [
+  'bool',
+  'int',
+  'long',
+  'float',
+  'double',
+  'biginteger',
+  'bigdecimal',
+];
 
 /** More than any widening, so that a form that takes untyped values as they are is preferred. */
 const COST_OF_PARSING = 1000;

@@ -8,18 +8,16 @@ import {
   OPEN_RECORD,
   type RecordType,
 } from '../../../schema/types.ts';
-import { packList } from '../../../vector/compact.ts';
 import { asVariant } from '../../../vector/concat.ts';
-import { conform } from '../../../vector/conform.ts';
 import { listsAcross, openRecords, untyped } from '../../../vector/open-records.ts';
 import type { TaskContext } from '../../../vector/source.ts';
 import type { Value } from '../../../vector/value.ts';
-import { type ListVector, listVector, type RecordVector, recordVector, type Vector } from '../../../vector/vector.ts';
+import { type ListVector, type RecordVector, recordVector, type Vector } from '../../../vector/vector.ts';
 import { column, type Expr, literal, type NestedStep } from '../../plan/expr.ts';
 import { combineSets } from '../bag-sets.ts';
 import { type Call, constantArgument, type Kernel, overloaded, scalar, shorthand, vectorised } from '../definition.ts';
 import { badCall } from '../failure.ts';
-import { converter } from '../lists.ts';
+import { converter, joinInnerLists, plainLists } from '../lists.ts';
 import { anything, bag, chararray, int, OPEN_BAG, tupleOf } from '../parameters.ts';
 import { commonType, elementOf, fieldTypeOf, javaText, unwrap } from '../values.ts';
 
@@ -82,10 +80,8 @@ export const BagToTuple = vectorised({
   prepare: (call, context) => {
     const open = converter(call, context, OPEN_BAG);
     return ([bags]) => {
-      const { starts, ends, valid, items } = packList(open(bags, call.args[0].type) as ListVector);
-      const fields = packList(conform(items, OPEN_RECORD) as ListVector);
-      const offsetOf = (item: number): number => fields.starts[item] ?? fields.items.length;
-      const joined = listVector(fields.items, starts.map(offsetOf), ends.map(offsetOf), valid);
+      const lists = plainLists(open(bags, call.args[0].type), OPEN_BAG);
+      const joined = joinInnerLists(lists, lists.items as ListVector);
       return elementOf(call).fields ? asVariant(joined, OPEN_RECORD) : joined;
     };
   },

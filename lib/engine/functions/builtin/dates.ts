@@ -6,27 +6,22 @@ import * as calendar from '../dates/calendar.ts';
 import { datePrinter } from '../dates/print-pattern.ts';
 import { readByPattern, readIso } from '../dates/read.ts';
 import { defaultZone, zoneNamed } from '../dates/zone.ts';
+import { zoned } from '../dates/zoned.ts';
 import { type FunctionDefinition, overloaded, scalar, shorthand, vectorised } from '../definition.ts';
 import { chararray, datetime, int, long } from '../parameters.ts';
 
-export const ToDateISO = scalar({
+export const ToDateISO = zoned({
   doc: '`ToDate` for ISO 8601 text.',
   takes: [chararray],
   gives: datetime,
-  prepare: (_, { properties }) => {
-    const zone = defaultZone(properties);
-    return (text) => readIso(text, zone);
-  },
+  run: (zone, text) => readIso(text, zone),
 });
 
-export const ToDate2ARGS = scalar({
+export const ToDate2ARGS = zoned({
   doc: '`ToDate` for text and a pattern.',
   takes: [chararray, chararray],
   gives: datetime,
-  prepare: (_, { properties }) => {
-    const zone = defaultZone(properties);
-    return (text, pattern) => readByPattern(text, pattern, zone);
-  },
+  run: (zone, text, pattern) => readByPattern(text, pattern, zone),
 });
 
 export const ToDate3ARGS = scalar({

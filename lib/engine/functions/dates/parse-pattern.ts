@@ -88,7 +88,7 @@ function zoneFrom(text: string, letter: string): Zone {
 
 /**
  * Reads datetimes by one of Joda's patterns, or gives undefined. The result is in `zone`, unless the text names
- * a zone; a written offset only says which instant is meant.
+ * a zone; a written offset only says which instant is meant, unless it is to be kept.
  */
 export const dateParser = remembering((pattern) => {
   const tokens = tokenise(pattern);
@@ -101,7 +101,7 @@ export const dateParser = remembering((pattern) => {
     return `(${piece.source})`;
   });
   const matcher = new RegExp(`^${sources.join('')}$`, 'i');
-  return (text: string, zone: Zone): DateTime | undefined => {
+  return (text: string, zone: Zone, keepsOffset = false): DateTime | undefined => {
     const match = matcher.exec(text);
     if (!match) return undefined;
     const parts: Parts = {};
@@ -114,6 +114,8 @@ export const dateParser = remembering((pattern) => {
     }
     const local = dayFrom(parts) + timeFrom(parts);
     if (Number.isNaN(local)) return undefined;
-    return parts.Z === undefined ? atLocalTime(local, own) : atInstant(local - parts.Z * MINUTE, own);
+    if (parts.Z === undefined) return atLocalTime(local, own);
+    const millis = local - parts.Z * MINUTE;
+    return keepsOffset ? { millis, offset: parts.Z } : atInstant(millis, own);
   };
 });

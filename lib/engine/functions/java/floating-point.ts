@@ -73,3 +73,9 @@ export function ieeeRemainder(dividend: number, divisor: number): number {
 
 export const toDegrees = (radians: number): number => (radians * 180) / Math.PI;
 export const toRadians = (degrees: number): number => (degrees / 180) * Math.PI;
+
+/** V8's own is an ulp out for many whole numbers, so it serves only where the squares would leave the range. */
+export function hypot(a: number, b: number): number {
+  const sum = a * a + b * b;
+  return sum > 1e-290 && sum < 1e290 ? Math.sqrt(sum) : Math.hypot(a, b);
+}

@@ -6,7 +6,8 @@ import { describeType } from '../describe.ts';
 import { badValue } from '../failure.ts';
 import { remembering } from '../remembering.ts';
 import { unwrap } from '../values.ts';
-import { hashCode, wellFormed } from './strings.ts';
+import { hashCode } from './hash-code.ts';
+import { wellFormed } from './strings.ts';
 
 interface Directive {
   text: string;
@@ -61,8 +62,7 @@ function convert(directive: Directive, { type, value }: Tagged): string {
   const cut = (text: string): string => (precision === undefined ? text : wellFormed(text.slice(0, precision)));
   if (conversion === 's') return cut(printValue(value, type));
   if (conversion === 'b') return cut(String(value !== false));
-  if (conversion === 'h' && type.kind === 'string') return cut((hashCode(value as string) >>> 0).toString(16));
-  if (type.kind === 'int' && conversion === 'h') return cut(((value as number) >>> 0).toString(16));
+  if (conversion === 'h') return cut((hashCode(value, type) >>> 0).toString(16));
   if (type.kind === 'int' && conversion === 'c') return String.fromCodePoint(value as number);
   if ('dox'.includes(conversion) && ['int', 'long', 'biginteger'].includes(type.kind) && precision === undefined) {
     return formatWhole(directive, value as Long, type);

@@ -2,9 +2,10 @@ import { parseJavaDouble } from '../../../formats/pig-text/java-numbers.ts';
 import { printDouble, printFloat } from '../../../formats/pig-text/print-numbers.ts';
 import { type Long, toLong, type Value } from '../../../vector/value.ts';
 import { badValue } from '../failure.ts';
-import { copySign, ieeeRemainder, rint, toDegrees, toRadians } from './floating-point.ts';
-import { doubleToInt, doubleToLong } from './numbers.ts';
-import { hashCode } from './strings.ts';
+import { copySign, hypot, ieeeRemainder, rint, toDegrees, toRadians } from './floating-point.ts';
+import { textHashCode } from './hash-code.ts';
+import { doubleToInt, doubleToLong, parseWhole } from './numbers.ts';
+import { trimmed } from './strings.ts';
 import { decodeUrl, encodeUrl } from './urls.ts';
 
 export interface Method {
@@ -14,15 +15,6 @@ export interface Method {
 }
 
 const method = (signature: string, run: Method['run']): Method => ({ signature: `java.${signature}`, run });
-
-/** Java's `Long.parseLong`, for a number of the given width. */
-export function parseWhole(text: string, bits: number, radix = 10): Long | undefined {
-  const digits = [...text.replace(/^[+-]/, '').replace(/^0+(?=.)/, '')].map((digit) => Number.parseInt(digit, radix));
-  if (digits.length === 0 || digits.length > bits || digits.some(Number.isNaN)) return undefined;
-  const size = digits.reduce((sum, digit) => sum * BigInt(radix) + BigInt(digit), 0n);
-  const value = text.startsWith('-') ? -size : size;
-  return BigInt.asIntN(bits, value) === value ? toLong(value) : undefined;
-}
 
 function parsed(value: Long | undefined, text: string): Long {
   if (value === undefined) throw badValue(`"${text}" is not a number of the kind asked for`);
@@ -73,7 +65,7 @@ function realNumberMethods(name: string, print: (value: number) => string): Meth
 }
 
 const { sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, sqrt, cbrt, exp, expm1, log, log10, log1p } = Math;
-const { ceil, floor, pow, atan2, hypot } = Math;
+const { ceil, floor, pow, atan2 } = Math;
 const OF_DOUBLE = { sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, sqrt, cbrt, exp, expm1, log, log10, log1p };
 const OF_DOUBLES = { pow, atan2, hypot, copySign, IEEEremainder: ieeeRemainder };
 
@@ -93,9 +85,9 @@ export const METHODS: readonly Method[] = [
   method('lang.System.currentTimeMillis() long', Date.now),
   method('lang.String.toUpperCase(string) string', (text: string) => text.toUpperCase()),
   method('lang.String.toLowerCase(string) string', (text: string) => text.toLowerCase()),
-  method('lang.String.trim(string) string', (text: string) => text.replace(/^[\0- ]+|(?<![\0- ])[\0- ]+$/g, '')),
+  method('lang.String.trim(string) string', trimmed),
   method('lang.String.length(string) int', (text: string) => text.length),
-  method('lang.String.hashCode(string) int', hashCode),
+  method('lang.String.hashCode(string) int', textHashCode),
   method('net.URLDecoder.decode(string) string', decodeUrl),
   method('net.URLDecoder.decode(string string) string', decodeUrl),
   method('net.URLEncoder.encode(string) string', encodeUrl),

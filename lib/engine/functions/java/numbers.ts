@@ -1,4 +1,4 @@
-import type { Long } from '../../../vector/value.ts';
+import { type Long, toLong } from '../../../vector/value.ts';
 
 const MAX_LONG = 0x7fff_ffff_ffff_ffffn;
 
@@ -27,4 +27,16 @@ export function compareDoubles(a: number, b: number): number {
   if (a > b) return 1;
   if (Object.is(a, b)) return 0;
   return Number.isNaN(a) || (a === b && Object.is(a, 0)) ? 1 : -1;
+}
+
+/** Java's `Long.parseLong`, for a number of the given width. */
+export function parseWhole(text: string, bits: number, radix = 10): Long | undefined {
+  const [, sign, digits] = /^([+-]?)(?:0+(?=.))?([\da-z]{1,64})$/i.exec(text) ?? [];
+  if (!digits) return undefined;
+  for (const digit of digits) if (Number.isNaN(Number.parseInt(digit, radix))) return undefined;
+  const near = Number.parseInt(text, radix);
+  if (Math.abs(near) < 2 ** 31) return near + 0;
+  const size = [...digits].reduce((sum, digit) => sum * BigInt(radix) + BigInt(Number.parseInt(digit, radix)), 0n);
+  const value = sign === '-' ? -size : size;
+  return BigInt.asIntN(bits, value) === value ? toLong(value) : undefined;
 }

@@ -17,8 +17,5 @@ export function equalsIgnoreCase(a: string, b: string): boolean {
   return true;
 }
 
-export function hashCode(text: string): number {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
-  return hash;
-}
+/** Java's `trim`, which drops control characters too. */
+export const trimmed = (text: string): string => text.replace(/^[\0- ]+|(?<![\0- ])[\0- ]+$/g, '');
