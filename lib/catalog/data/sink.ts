@@ -1,0 +1,81 @@
+import { LimitError, ScriptError } from '../../diagnostics/errors.ts';
+import { openCodec } from '../../formats/partitioned/codecs.ts';
+import type { FolderCodec } from '../../formats/partitioned/folder-formats.ts';
+import { NULL_PARTITION, partitionName } from '../../formats/partitioned/partition-names.ts';
+import type { PartitionedJob, PartitionPiece } from '../../formats/partitioned/write.ts';
+import { joinPath } from '../../fs/paths.ts';
+import { type DataType, type Schema, typesOf } from '../../schema/types.ts';
+import type { Sink, Write } from '../../vector/sink.ts';
+import { fullName } from '../names.ts';
+import { partitionExists, tableLabel } from '../refusals.ts';
+import { folderFormatOf } from '../storage.ts';
+import { beginFilling, checkEmpty, holdsFiles } from './fill.ts';
+import { matchColumns } from './match-columns.ts';
+import { type GivenValue, partitionError, takenNames, valuesGiven } from './partitions.ts';
+import { beginPartitions, folderInTheWay, type Target } from './publish.ts';
+
+export interface CatalogSinkOptions {
+  /** Partition columns with no value here take theirs from the rows. */
+  partition: GivenValue[];
+  nullsMisfits: boolean;
+  /** Names a type in messages, in the language of the caller. */
+  printType(type: DataType): string;
+}
+
+const MAX_PARTITIONS = 100_000;
+
+type Job = Omit<PartitionedJob, 'folder'>;
+
+/** The one partition that is written, if the STORE names it in full. */
+function staticValues({ partitionColumns }: Job): string[] | undefined {
+  const values = partitionColumns.flatMap(({ fixed }) => fixed ?? []);
+  return values.length > 0 && values.length === partitionColumns.length ? values : undefined;
+}
+
+async function beginWrite(target: Target, job: Job, codec: FolderCodec): Promise<Write<PartitionedJob, PartitionPiece>> {
+  const { fs, catalog, table } = target;
+  const isPartitioned = table.partitionColumns.length > 0;
+  const taken = isPartitioned ? await takenNames(catalog, table) : new Set<string>();
+  const publication = await (isPartitioned ? beginPartitions : beginFilling)(target);
+  const partitions = new Map<string, PartitionPiece>();
+  const accept = ({ values, parts }: PartitionPiece): void => {
+    const name = partitionName(table, values);
+    if (taken.has(name)) throw partitionExists(table, values);
+    if (!partitions.get(name)?.parts.push(...parts)) partitions.set(name, { values, parts });
+    if (partitions.size <= MAX_PARTITIONS) return;
+    throw new LimitError('limit.partitions', 'one STORE may make at most 100,000 partitions', {
+      help: 'partition the table by a column with fewer values',
+    });
+  };
+  const named = staticValues(job);
+  try {
+    if (named) accept({ values: named, parts: [] });
+    if (named && (await holdsFiles(fs, joinPath(table.location, partitionName(table, named))))) {
+      throw folderInTheWay(table, named);
+    }
+  } catch (error) {
+    await publication.abort();
+    throw error;
+  }
+  const commit = async (): Promise<void> => {
+    for (const [name, { parts }] of partitions) await codec.finish(fs, joinPath(publication.staged, name), parts);
+    await publication.commit(Array.from(partitions.values(), ({ values }) => values));
+  };
+  return { writer: 'partitioned', job: { ...job, folder: publication.staged }, accept, commit, abort: () => publication.abort() };
+}
+
+/** Checks names, types and that nothing is in the way. The store is all or nothing, across all its partitions. */
+export async function openCatalogSink(target: Target, schema: Schema, options: CatalogSinkOptions): Promise<Sink> {
+  const { catalog, table } = target;
+  const format = folderFormatOf(table);
+  if (table.isBucketed) throw new ScriptError('catalog.format', `${tableLabel(table)} is bucketed, and can only be read`);
+  const fixed = valuesGiven(table, options.partition);
+  if (fixed.includes(NULL_PARTITION)) throw partitionError("a partition's value cannot be null");
+  const { warnings, ...columns } = matchColumns(table, schema, fixed, options.printType);
+  const job = { ...columns, table: fullName(table), format, inputTypes: typesOf(schema), nullsMisfits: options.nullsMisfits };
+  const codec = await openCodec(format, job.columns);
+  const named = staticValues(job);
+  if (table.partitionColumns.length === 0) await checkEmpty(target);
+  else if (named && (await takenNames(catalog, table)).has(partitionName(table, named))) throw partitionExists(table, named);
+  return { begin: async () => (await beginWrite(target, job, codec)) as Write, warnings };
+}

@@ -1,0 +1,71 @@
+import type { Entry, FileSystem } from '../../fs/file-system.ts';
+import { ensureFolder } from '../../fs/folders.ts';
+import { filesUnder } from '../../fs/glob.ts';
+import { baseName, joinPath } from '../../fs/paths.ts';
+import { writeFile } from '../../fs/whole-file.ts';
+import type { Sink } from '../../vector/sink.ts';
+import type { Source } from '../../vector/source.ts';
+import { partName } from '../encoded-sink.ts';
+import { writerOf } from '../encoded-writer.ts';
+import type { Destination, Encoder, Format, FormatTasks } from '../format.ts';
+import { schemaOf } from '../hive-types.ts';
+import type { FolderCodec, OpenCodec } from './folder-formats.ts';
+
+/** A format whose folder is so many files, each complete in itself. */
+interface FileFormat extends Required<FormatTasks> {
+  extension: string;
+  openSources(fs: FileSystem, files: Entry[]): Promise<Source[]>;
+  openSink(destination: Destination): Promise<Sink>;
+}
+
+const UNFINISHED = '_attempt-';
+
+export function fileCodec(format: FileFormat): FolderCodec {
+  const encode = writerOf(format.encoder as Encoder<unknown, unknown>);
+  return {
+    spellsOut: false,
+    reader: format.reader,
+    async openSources(fs, path) {
+      const files = await filesUnder(fs, { name: baseName(path), path, isFolder: true, size: 0 });
+      // Hive leaves empty files where a task had no rows.
+      return format.openSources(fs, files.filter(({ size }) => size > 0));
+    },
+    async writePart(folder, task, batches, context) {
+      await ensureFolder(context.fs, folder);
+      const name = UNFINISHED + task.attempt;
+      const file = await context.fs.create(joinPath(folder, name));
+      try {
+        const write = await (await format.openSink({ kind: 'stream', write: (bytes) => file.write(bytes) })).begin();
+        for await (const piece of encode(write.job as { job: unknown }, task, batches, context)) await write.accept(piece);
+        await write.commit();
+      } finally {
+        await file.close();
+      }
+      return [name];
+    },
+    async finish(fs, folder, parts) {
+      await ensureFolder(fs, folder);
+      for (const [i, name] of parts.entries()) {
+        await fs.rename(joinPath(folder, name as string), joinPath(folder, partName(i, format.extension)));
+      }
+      for (const { name, path } of await fs.list(folder)) if (name.startsWith(UNFINISHED)) await fs.remove(path);
+      await writeFile(fs, joinPath(folder, '_SUCCESS'), new Uint8Array());
+    },
+  };
+}
+
+/** Each file is a source of its own, since a column's type may have been widened between two of them. */
+export function typedCodec(format: Required<Format>): OpenCodec {
+  return ({ name }, columns) =>
+    fileCodec({
+      reader: format.reader,
+      encoder: format.encoder,
+      extension: `.${name}`,
+      async openSources(fs, files) {
+        const sources: Source[] = [];
+        for (const file of files) sources.push(await format.openSource(fs, [file], { truncateTimes: true }));
+        return sources;
+      },
+      openSink: (to) => format.openSink(to, schemaOf(columns), { hiveTypes: columns.map(({ type }) => type) }),
+    });
+}

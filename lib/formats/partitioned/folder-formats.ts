@@ -1,0 +1,32 @@
+import type { FileSystem } from '../../fs/file-system.ts';
+import type { WriterTask } from '../../vector/sink.ts';
+import type { Reader, Source, TaskContext } from '../../vector/source.ts';
+import type { Batch } from '../../vector/vector.ts';
+import type { HiveField } from '../hive-types.ts';
+
+export type FolderFormatName = 'zebra' | 'textfile' | 'parquet' | 'avro';
+
+/** How the rows in a catalog table's folder, or in a partition's, are stored. */
+export interface FolderFormat {
+  name: FolderFormatName;
+  /** Hive's properties for delimited text. */
+  parameters: Record<string, string>;
+  /** The storage hint for Zebra. */
+  hint?: string;
+}
+
+/** Reads and writes such folders. Making one checks that the format can hold the columns. */
+export interface FolderCodec {
+  /** Whether dates, times and decimals are held as Hive's text, for want of such types. */
+  spellsOut: boolean;
+  /** In row order. Their columns are matched to the table's by name. */
+  openSources(fs: FileSystem, folder: string): Promise<Source[]>;
+  /** Reads the splits of those sources. */
+  reader: Reader<never, never>;
+  /** Runs in a task, perhaps beside others, and makes the folder if need be. Gives plain data for `finish`. */
+  writePart(folder: string, task: WriterTask, batches: AsyncIterable<Batch>, context: TaskContext): Promise<unknown[]>;
+  /** Gives the parts their final names, and removes any others. */
+  finish(fs: FileSystem, folder: string, parts: unknown[]): Promise<void>;
+}
+
+export type OpenCodec = (format: FolderFormat, columns: HiveField[]) => FolderCodec;

@@ -1,0 +1,35 @@
+import { DataError } from '../../diagnostics/errors.ts';
+import { openEncodedSink } from '../encoded-sink.ts';
+import { dialectOf } from '../hive-text/dialect.ts';
+import { reader } from '../hive-text/read.ts';
+import { encoder } from '../hive-text/write.ts';
+import { schemaOf } from '../hive-types.ts';
+import { textFileOf } from '../text/text-file.ts';
+import { textSource } from '../text/text-source.ts';
+import { fileCodec } from './file-folders.ts';
+import type { OpenCodec } from './folder-formats.ts';
+
+/** Hadoop's codecs that are not supported. Such a file would otherwise be read as text. */
+const FOREIGN_COMPRESSION = /\.(deflate|snappy|lzo|lzo_deflate|lz4|zst)$/;
+
+export const textCodec: OpenCodec = ({ name, parameters }, columns) => {
+  const dialect = dialectOf(parameters, columns);
+  const settings = { columns, dialect };
+  // Readers skip so many lines of every file, whatever they hold.
+  const heading = `${columns.map((column) => column.name).join(String.fromCharCode(dialect.separators[0]))}\n`;
+  const job = { ...settings, head: heading.repeat(dialect.headerLines) };
+  return fileCodec({
+    reader,
+    encoder,
+    extension: '',
+    async openSources(_, entries) {
+      const files = entries.map(textFileOf);
+      const foreign = files.find(({ path, compression }) => !compression && FOREIGN_COMPRESSION.test(path));
+      if (!foreign) return [textSource({ reader: name, files, schema: schemaOf(columns), settings })];
+      throw new DataError('catalog.format', `"${foreign.path}" is compressed in a way that is not supported`, {
+        help: 'text may be plain, or compressed as .gz or .bz2',
+      });
+    },
+    openSink: (destination) => openEncodedSink(destination, { format: name, encoder, job, extension: '' }),
+  });
+};
