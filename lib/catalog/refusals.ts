@@ -1,6 +1,7 @@
 import { ScriptError } from '../diagnostics/errors.ts';
+import { partitionName } from '../formats/partitioned/partition-names.ts';
 import type { Table, TableName } from './catalog.ts';
-import { fullName, partitionName } from './names.ts';
+import { fullName } from './names.ts';
 
 export const databaseLabel = (name: string): string => `the database "${name}"`;
 export const tableLabel = (table: TableName): string => `the table "${fullName(table)}"`;

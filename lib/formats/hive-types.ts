@@ -73,6 +73,35 @@ export function schemaOf(fields: readonly HiveField[]): Schema {
   return fields.map(({ name, type }) => ({ name, type: dataTypeOf(type) }));
 }
 
+/** A column type that can hold values of this type. */
+export function hiveTypeFor(type: DataType): HiveType {
+  switch (type.kind) {
+    case 'map':
+      return {
+        kind: 'map',
+        key: { kind: 'string' },
+        value: hiveTypeFor(type.value.kind === 'bytes' ? STRING : type.value),
+      };
+    case 'record':
+      return {
+        kind: 'struct',
+        fields: (type.fields ?? []).map((f, i) => ({ name: f.name || `col_${i}`, type: hiveTypeFor(f.type) })),
+      };
+    case 'collection':
+      return {
+        kind: 'array',
+        element: hiveTypeFor(type.element.fields?.length === 1 ? type.element.fields[0].type : type.element),
+      };
+    case 'biginteger':
+    case 'bigdecimal':
+      return { kind: 'decimal', precision: 38, scale: type.kind === 'biginteger' ? 0 : 18 };
+    default: {
+      const kinds = Object.keys(PLAIN_HIVE_TYPES) as PlainHiveKind[];
+      return { kind: kinds.findLast((kind) => PLAIN_HIVE_TYPES[kind].kind === type.kind) ?? 'string' };
+    }
+  }
+}
+
 export function printHiveType(type: HiveType): string {
   switch (type.kind) {
     case 'char':

@@ -27,6 +27,7 @@ const FORMATS: Record<string, FormatEntry> = {
 /** Readers and encoders that only Pig's loaders and storers, or the catalog, ask for. */
 const OTHER_TASKS: Record<string, () => Promise<FormatTasks>> = {
   'pig-fields': () => import('./pig-storage/read.ts'),
+  partitioned: () => import('./partitioned/read.ts'),
   'pig-json': () => import('./pig-storage/json-loader.ts'),
   'bin-storage': () => import('./pig-storage/bin-storage.ts'),
   'excel-fields': () => import('./piggybank/excel-read.ts'),
@@ -63,5 +64,6 @@ export async function findReader(name: string): Promise<Reader> {
 
 export async function findWriter(name: string): Promise<Writer> {
   if (name === 'table') return (await import('../table/tasks.ts')).writer as Writer;
+  if (name === 'partitioned') return (await import('./partitioned/write.ts')).writer as Writer;
   return writerOf((await findTasks(name)).encoder as Encoder<unknown, unknown>) as Writer;
 }

@@ -26,7 +26,8 @@ export function describeSetting({ name, origin }: Setting): string {
   return `${name} (from ${origin})`;
 }
 
-function pigOptions(): Map<string, string> {
+/** The -D settings in PIG_OPTS. */
+export function pigOptions(): Map<string, string> {
   const words = platform.environment().PIG_OPTS?.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
   const pairs = words.map((word) => /^-D([^=]+)=(.*)$/s.exec(word.replace(/(["'])(.*?)\1/gs, '$2')));
   return new Map(pairs.flatMap((pair) => (pair ? [[pair[1], pair[2]]] : [])));
@@ -68,9 +69,12 @@ export async function loadConfiguration(
   properties: Readonly<Record<string, string>>,
   system: keyof typeof SITE_FILES | 'none',
 ): Promise<Configuration> {
+  const options = pigOptions();
+  // A Pig session's properties include these options, but messages must name where a value really comes from.
+  const own = Object.entries(properties).filter(([name, value]) => options.get(name) !== value);
   const layers: Layer[] = [
-    { origin: 'SET or -D', values: new Map(Object.entries(properties)) },
-    { origin: 'PIG_OPTS', values: pigOptions() },
+    { origin: 'SET or -D', values: new Map(own) },
+    { origin: 'PIG_OPTS', values: options },
   ];
   for (const [name, places] of Object.entries(system === 'none' ? {} : SITE_FILES[system])) {
     layers.push(...(await readSiteFile(name, places)));

@@ -11,7 +11,7 @@ export interface FileSystem {
   makeFolder(path: string, access?: Access): Promise<void>;
   /** Fails if `to` exists. */
   rename(from: string, to: string): Promise<void>;
-  /** Puts the file `from` in the place of the file `to`, in one step. */
+  /** Like `rename`, but in one step a file may take the place of a file, and a folder that of an empty folder. */
   replace(from: string, to: string): Promise<void>;
   /** Removes a file or a whole folder; a missing path is no error. */
   remove(path: string): Promise<void>;

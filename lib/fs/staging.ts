@@ -1,7 +1,7 @@
 import { FileError } from '../diagnostics/errors.ts';
 import { folderMode } from './access.ts';
 import { failedBecause, failure, unless } from './failures.ts';
-import type { Entry, FileSystem } from './file-system.ts';
+import type { Access, Entry, FileSystem } from './file-system.ts';
 import { baseName, isHidden, isWebUrl, joinPath, parentOf, TABLE_MARK } from './paths.ts';
 import { DISPLACED, enterWorkArea, finishInterruptedSwap, leaveWorkArea, READY, workAreaOf } from './work-area.ts';
 
@@ -50,6 +50,11 @@ export async function keepPrivate(fs: FileSystem, old: Entry, path: string): Pro
   if (mode === undefined || old.mode === undefined) return;
   const allowed = mode & (0o700 | (isFolder ? folderMode(old.mode) : old.mode));
   if (allowed !== mode) await fs.setAccess(path, { mode: allowed });
+}
+
+/** While it is written, what replaces something private is its writer's alone. */
+export function workAccessFor(old: Entry | null): Access | undefined {
+  return old?.mode !== undefined && (old.mode & 0o004) === 0 ? { mode: 0o700 } : undefined;
 }
 
 /** Fails if writing there would, so that no work is wasted. Gives what would be overwritten. */
@@ -162,8 +167,7 @@ export async function stageOutput(fs: FileSystem, target: string, options: Stage
   const old = await checkOutputFree(fs, target, options.overwrite);
   if (options.kind === 'file') refuseFileOverFolder(old);
   const madeParents = await missingParents(fs, target);
-  const isPrivate = old?.mode !== undefined && (old.mode & 0o004) === 0;
-  const folder = await enterWorkArea(fs, workAreaOf(target), isPrivate ? { mode: 0o700 } : undefined);
+  const folder = await enterWorkArea(fs, workAreaOf(target), workAccessFor(old));
   const staging = new Staging(fs, target, options, folder, madeParents);
   try {
     if (options.kind === 'folder') await fs.makeFolder(staging.path);

@@ -55,6 +55,11 @@ export async function enterWorkArea(fs: FileSystem, area: string, access?: Acces
   }
 }
 
+/** Marks a folder as a killed writer's, although this process lives on. */
+export function abandon(fs: FileSystem, folder: string): Promise<void> {
+  return fs.rename(folder, joinPath(parentOf(folder), newWriterName().replace(/^\w+-\d+/, 'nobody-0')));
+}
+
 export async function leaveWorkArea(fs: FileSystem, folder: string): Promise<void> {
   // The intent goes first and at once, so that a half-removed output can never pass for a whole one.
   if (await fs.stat(joinPath(folder, READY))) {

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { LimitError, ScriptError } from '../../diagnostics/errors.ts';
 import { openCodec } from '../../formats/partitioned/codecs.ts';
 import type { FolderCodec } from '../../formats/partitioned/folder-formats.ts';
@@ -32,7 +33,11 @@ function staticValues({ partitionColumns }: Job): string[] | undefined {
   return values.length > 0 && values.length === partitionColumns.length ? values : undefined;
 }
 
-async function beginWrite(target: Target, job: Job, codec: FolderCodec): Promise<Write<PartitionedJob, PartitionPiece>> {
+async function beginWrite(
+  target: Target,
+  job: Job,
+  codec: FolderCodec,
+): Promise<Write<PartitionedJob, PartitionPiece>> {
   const { fs, catalog, table } = target;
   const isPartitioned = table.partitionColumns.length > 0;
   const taken = isPartitioned ? await takenNames(catalog, table) : new Set<string>();
@@ -61,21 +66,39 @@ async function beginWrite(target: Target, job: Job, codec: FolderCodec): Promise
     for (const [name, { parts }] of partitions) await codec.finish(fs, joinPath(publication.staged, name), parts);
     await publication.commit(Array.from(partitions.values(), ({ values }) => values));
   };
-  return { writer: 'partitioned', job: { ...job, folder: publication.staged }, accept, commit, abort: () => publication.abort() };
+  return {
+    writer: 'partitioned',
+    job: { ...job, folder: publication.staged },
+    accept,
+    commit,
+    abort: () => publication.abort(),
+  };
 }
 
 /** Checks names, types and that nothing is in the way. The store is all or nothing, across all its partitions. */
-export async function openCatalogSink(target: Target, schema: Schema, options: CatalogSinkOptions): Promise<Sink> {
+export async function openCatalogSink(
+  target: Target,
+  schema: Schema,
+  options: CatalogSinkOptions,
+): Promise<Sink & { warnings: Diagnostic[] }> {
   const { catalog, table } = target;
   const format = folderFormatOf(table);
-  if (table.isBucketed) throw new ScriptError('catalog.format', `${tableLabel(table)} is bucketed, and can only be read`);
+  if (table.isBucketed)
+    throw new ScriptError('catalog.format', `${tableLabel(table)} is bucketed, and can only be read`);
   const fixed = valuesGiven(table, options.partition);
   if (fixed.includes(NULL_PARTITION)) throw partitionError("a partition's value cannot be null");
   const { warnings, ...columns } = matchColumns(table, schema, fixed, options.printType);
-  const job = { ...columns, table: fullName(table), format, inputTypes: typesOf(schema), nullsMisfits: options.nullsMisfits };
+  const job = {
+    ...columns,
+    table: fullName(table),
+    format,
+    inputTypes: typesOf(schema),
+    nullsMisfits: options.nullsMisfits,
+  };
   const codec = await openCodec(format, job.columns);
   const named = staticValues(job);
   if (table.partitionColumns.length === 0) await checkEmpty(target);
-  else if (named && (await takenNames(catalog, table)).has(partitionName(table, named))) throw partitionExists(table, named);
+  else if (named && (await takenNames(catalog, table)).has(partitionName(table, named)))
+    throw partitionExists(table, named);
   return { begin: async () => (await beginWrite(target, job, codec)) as Write, warnings };
 }

@@ -1,8 +1,9 @@
+import { partitionName } from '../../formats/partitioned/partition-names.ts';
 import type { FileSystem } from '../../fs/file-system.ts';
 import { ensureFolder, removeEmptyParents } from '../../fs/folders.ts';
 import { compareText, joinPath } from '../../fs/paths.ts';
 import type { Catalog, Database, Draft, Partition, Table, TableName } from '../catalog.ts';
-import { DEFAULT_DATABASE, databaseFolder, partitionName } from '../names.ts';
+import { DEFAULT_DATABASE, databaseFolder } from '../names.ts';
 import {
   alreadyExists,
   databaseLabel,

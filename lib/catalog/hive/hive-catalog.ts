@@ -1,7 +1,7 @@
+import { partitionName, valuesOfPartitionName } from '../../formats/partitioned/partition-names.ts';
 import type { Configuration, Setting } from '../../fs/configuration.ts';
 import { isInside, joinPath } from '../../fs/paths.ts';
 import type { Catalog, Database, Draft, Partition, Table, TableName } from '../catalog.ts';
-import { partitionName, valuesOfPartitionName } from '../names.ts';
 import {
   alreadyExists,
   databaseLabel,

@@ -145,7 +145,8 @@ export class LocalFileSystem implements FileSystem {
   async replace(from: string, to: string): Promise<void> {
     const target = this.locate(to);
     attempt('replace', to, () => {
-      if (statSync(target, NOTHING_IF_MISSING)?.isFile() === false) {
+      const old = statSync(target, NOTHING_IF_MISSING);
+      if (old && !old.isFile() && !old.isDirectory()) {
         throw failure('not-a-file', 'replace', to, 'it is not an ordinary file');
       }
       renameSync(this.locate(from), target);

@@ -11,6 +11,10 @@ interface StorageEntry {
 const BUILTIN = ['org.apache.pig.builtin'];
 const ZEBRA = ['org.apache.hadoop.zebra.pig', 'org.apache.hadoop.pig.zebra.pig'];
 const PARQUET = [...BUILTIN, 'org.apache.parquet.pig', 'parquet.pig'];
+const HCATALOG = ['hive.hcatalog', 'hcatalog', 'HCatalog'].flatMap((name) => [
+  `org.apache.${name}.pig`,
+  `org.apache.${name}`,
+]);
 const PIGGYBANK = ['org.apache.pig.piggybank.storage'];
 const APACHE_LOG = ['org.apache.pig.piggybank.storage.apachelog'];
 
@@ -32,6 +36,8 @@ const both = (packages: string[], open: () => Promise<{ load: Loader; store: Sto
 
 const STORAGE: Record<string, StorageEntry> = {
   PigStorage: both(BUILTIN, () => import('./pig-storage.ts')),
+  HCatLoader: loader(HCATALOG, () => import('./hcatalog.ts')),
+  HCatStorer: storer(HCATALOG, () => import('./hcatalog.ts')),
   TextLoader: loader(BUILTIN, () => import('./text-loader.ts')),
   JsonLoader: loader(BUILTIN, () => import('./json.ts')),
   JsonStorage: storer(BUILTIN, () => import('./json.ts')),
