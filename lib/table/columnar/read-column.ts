@@ -73,7 +73,10 @@ export function readColumn(page: PageReader, read: ColumnRead): Vector {
   const { present, valid, picks } = readValidity(page, read.count, read.picks);
   if (present === 0) return constant(null, read.type, lengthOf(read));
   const memberCount = page.count(present, 0);
-  const values = { ...read, count: present, picks };
-  const vector = memberCount === 0 ? readValues(page, values) : readVariant(page, memberCount, values);
+  // Where most rows are null, it is cheaper to decode each value once and then spread them out.
+  const isSparse = picks !== null && present * 2 < picks.length;
+  const values = { ...read, count: present, picks: isSparse ? null : picks };
+  const decoded = memberCount === 0 ? readValues(page, values) : readVariant(page, memberCount, values);
+  const vector = isSparse ? take(decoded, picks) : decoded;
   return valid ? withNulls(vector, valid) : vector;
 }

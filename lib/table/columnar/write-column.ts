@@ -1,12 +1,13 @@
 import { type DataType, isSimple, sameType } from '../../schema/types.ts';
-import { compact, packList } from '../../vector/compact.ts';
+import { packList } from '../../vector/compact.ts';
 import { fieldType } from '../../vector/concat.ts';
 import { itemTypeOf } from '../../vector/read.ts';
 import { take } from '../../vector/take.ts';
 import type { ListVector, VariantVector, Vector } from '../../vector/vector.ts';
-import { writeInts } from './ints.ts';
+import { gatherInts, writeInts } from './ints.ts';
 import { writeLengths } from './lengths.ts';
 import type { PageWriter } from './page.ts';
+import { scratchInts } from './scratch.ts';
 import { writeSimpleValues } from './simple-values.ts';
 import { deeperToWrite, writeType } from './stored-type.ts';
 import { writeValidity } from './validity.ts';
@@ -28,19 +29,27 @@ function writeValues(page: PageWriter, vector: Vector, type: DataType, depth: nu
   }
 }
 
+/** For each member, the slots of its values in row order. */
+function slotsByMember({ tags, slots, members, length }: VariantVector): Int32Array[] {
+  const counts = new Int32Array(members.length);
+  for (let row = 0; row < length; row++) counts[tags[row]]++;
+  const byMember = Array.from(counts, (count) => scratchInts(count));
+  for (let row = length - 1; row >= 0; row--) byMember[tags[row]][--counts[tags[row]]] = slots[row];
+  return byMember;
+}
+
 /** Each member holds its rows' values in row order, so the tags are enough to find them. */
 function writeVariant(page: PageWriter, vector: VariantVector, declared: DataType, depth: number): void {
-  const { members, tags } = compact(vector) as VariantVector;
-  const used = members.filter((member) => member.vector.length > 0);
+  const used: VariantVector['members'] = [];
+  const newTags = Int32Array.from(slotsByMember(vector), (slots, tag) => {
+    const member = vector.members[tag];
+    return slots.length > 0 ? used.push({ type: member.type, vector: take(member.vector, slots) }) - 1 : 0;
+  });
   if (used.length === 1 && sameType(used[0].type, declared)) {
     writeValues(page.vint(0), used[0].vector, declared, depth);
     return;
   }
-  const usedTags = members.map((member) => used.indexOf(member));
-  writeInts(
-    page.vint(used.length),
-    tags.map((tag) => usedTags[tag]),
-  );
+  writeInts(page.vint(used.length), gatherInts(newTags, vector.tags));
   for (const member of used) {
     writeType(page, member.type, depth);
     page.announce(member.vector.length, member.type);
