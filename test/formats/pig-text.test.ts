@@ -89,6 +89,18 @@ holds(
   500,
 );
 
+holds(
+  'columns of datetimes read as their values do one by one',
+  [many(fc.stringMatching(/^20[01]\d-[01]\d-[0-3]\d([T x][0-2]\d:[0-6]\d:[0-6]\d(\.\d\d[\dx])?)?Z?$/))],
+  (texts) => {
+    assert.deepEqual(
+      parse(texts, typeOf('datetime')),
+      texts.map((text) => parseIsoDateTime(text) ?? null),
+    );
+  },
+  30,
+);
+
 t.test('integers at the edges', async (t) => {
   const ints = [
     '2147483647',

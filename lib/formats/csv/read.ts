@@ -1,13 +1,15 @@
-import { recordReader } from '../text/record-reader.ts';
 import { type Field, isSimple, type Schema } from '../../schema/types.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { type BytesVector, isNull, type Vector } from '../../vector/vector.ts';
 import type { ReadOptions } from '../format.ts';
 import { parseJson } from '../json/parse.ts';
 import { strictRules } from '../json/rules.ts';
+import { readDateTimes } from '../pig-text/datetime-columns.ts';
 import { fromBase64 } from '../text/base64.ts';
 import { checkUtf8, misfit, offsetOf, TextFault } from '../text/fault.ts';
+import { trimmed } from '../text/fields.ts';
 import { readSimple, type Spellings, textAt } from '../text/read-simple.ts';
+import { recordReader } from '../text/record-reader.ts';
 import { declaredSpellings, faithfulSpellings } from '../text/spellings.ts';
 import type { TextScan } from '../text/text-source.ts';
 import { type CsvFile, CsvRows, cutOf, withDecimalPoints } from './rows.ts';
@@ -27,10 +29,21 @@ const eitherMark: Spellings = (text, kind) =>
   declaredSpellings(/^\s*-?[1-9]\d{0,2},\d{3}\s*$/.test(text) ? text : text.replace(',', '.'), kind);
 
 /** A record, map or collection is written as JSON. */
-function readNested(written: BytesVector, text: BytesVector, { name, type }: Field, settings: CsvSettings, context: TaskContext): Vector {
+function readNested(
+  written: BytesVector,
+  text: BytesVector,
+  { name, type }: Field,
+  settings: CsvSettings,
+  context: TaskContext,
+): Vector {
   const valid = Uint8Array.from(text.starts, (start, row) => (isNull(text, row) || start === text.ends[row] ? 0 : 1));
   try {
-    return parseJson({ ...text, valid, origin: undefined }, type, name, strictRules(false, settings.bytes, context.tallies));
+    return parseJson(
+      { ...text, valid, origin: undefined },
+      type,
+      name,
+      strictRules(false, settings.bytes, context.tallies),
+    );
   } catch (error) {
     if (!(error instanceof TextFault)) throw error;
     const row = text.starts.findLastIndex((start, i) => valid[i] === 1 && start <= error.offset);
@@ -38,7 +51,13 @@ function readNested(written: BytesVector, text: BytesVector, { name, type }: Fie
   }
 }
 
-function readColumn(csv: CsvRows, job: TextScan<CsvSettings>, column: number, rows: Int32Array, context: TaskContext): Vector {
+function readColumn(
+  csv: CsvRows,
+  job: TextScan<CsvSettings>,
+  column: number,
+  rows: Int32Array,
+  context: TaskContext,
+): Vector {
   const { inferredCommas, decimal, bytes } = job.settings;
   const field = (job.schema as Schema)[column];
   const { name, type } = field;
@@ -52,6 +71,7 @@ function readColumn(csv: CsvRows, job: TextScan<CsvSettings>, column: number, ro
     throw new TextFault(fault.offset, fault.code, fault.message, 'if the comma is a decimal mark, pass --decimal ,');
   };
   if (type.kind === 'bytes' && bytes === 'base64') return fromBase64(text, onMisfit);
+  if (type.kind === 'datetime') return readDateTimes(trimmed(text), () => 0, onMisfit);
   const hasCommas = isDecimal && (inferredCommas?.[column] ?? decimal === ',');
   const spellings = inferredCommas ? faithfulSpellings : isDecimal && !decimal ? eitherMark : declaredSpellings;
   return readSimple(hasCommas ? withDecimalPoints(text) : text, type, spellings, onMisfit);
@@ -60,7 +80,10 @@ function readColumn(csv: CsvRows, job: TextScan<CsvSettings>, column: number, ro
 export const reader = recordReader<CsvSettings>((job, range, context) => {
   const file = range.file as CsvFile;
   const csv = new CsvRows(file);
-  const skipped = context.tallies.of('csv.empty-row', 'a row of empty fields was skipped; with --schema it is a row of nulls');
+  const skipped = context.tallies.of(
+    'csv.empty-row',
+    'a row of empty fields was skipped; with --schema it is a row of nulls',
+  );
   return {
     cut: cutOf(file),
     parse(chunk) {

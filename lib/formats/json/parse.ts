@@ -18,6 +18,8 @@ export interface JsonRules {
   misfit(text: BytesVector, row: number, path: string, type: DataType): void;
   broken: SplitFaults['broken'];
   bytes?: 'text' | 'base64';
+  /** For the values of maps, if they differ. */
+  mapSpellings?: Spellings;
 }
 
 /** In a record of one field, this name says that the values are the field itself, even those that are objects. */
@@ -71,7 +73,11 @@ export function parseJson(json: BytesVector, type: DataType, path: string, rules
   if (type.kind === 'map') {
     const { lists, keys, values } = split(json, 'object', type, path, rules);
     const names = unquoteStrings(keys, (text, row) => rules.broken(text, row, text.starts[row]));
-    return mapVector(lists, names, parseJson(values, type.value, path, rules));
+    return mapVector(
+      lists,
+      names,
+      parseJson(values, type.value, path, { ...rules, spellings: rules.mapSpellings ?? rules.spellings }),
+    );
   }
   if (type.kind === 'record' && type.fields) return parseRecords(json, type.fields, path, rules, false);
   if (type.kind === 'record') {

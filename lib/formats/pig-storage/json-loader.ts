@@ -47,7 +47,12 @@ function lineHolding({ starts }: BytesVector, offset: number): number {
 export const reader = recordReader<null>(({ schema }, _, { tallies, properties }) => {
   const fields = schema as Schema;
   const spellings = jsonSpellings(properties['pig.datetime.default.tz']);
-  const count = countIn(tallies.of('json.bad-record', 'JsonLoader could not read all of a line, and gave nulls for the rest'));
+  // JsonStorage writes a map's values as strings, whatever their type.
+  const mapSpellings: Spellings = (json, kind) =>
+    spellings(json, kind) ?? spellings(json.replace(/^"(.*)"$/, '$1'), kind);
+  const count = countIn(
+    tallies.of('json.bad-record', 'JsonLoader could not read all of a line, and gave nulls for the rest'),
+  );
   return {
     parse(chunk) {
       const lines = trimmed(linesOf(chunk));
@@ -57,7 +62,7 @@ export const reader = recordReader<null>(({ schema }, _, { tallies, properties }
         if (sound[line]) count(lines, line);
         sound[line] = 0;
       };
-      const rules: JsonRules = { spellings, match: matchByPosition, misfit: spoil, broken: spoil };
+      const rules: JsonRules = { spellings, mapSpellings, match: matchByPosition, misfit: spoil, broken: spoil };
       const { field } = splitFields(lines, fields, '', { ...rules, broken: count, misfit: count }, false);
       const columns = fields.map(({ name, type }, i) => {
         const vector = parseJson(field(i), type, name, rules);

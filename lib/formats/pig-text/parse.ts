@@ -5,6 +5,7 @@ import { decodeText } from '../../vector/utf8.ts';
 import type { BytesVector, Vector } from '../../vector/vector.ts';
 import { type OnMisfit, readSimple, type Spellings } from '../text/read-simple.ts';
 import { type OffsetAt, parseIsoDateTime, zoneOffsets } from './datetime.ts';
+import { readDateTimes } from './datetime-columns.ts';
 import {
   normaliseBigDecimal,
   normaliseBigInteger,
@@ -72,7 +73,11 @@ export function pigSpellings({ from, zone }: CastOptions = {}): Spellings {
 /** Pig's cast of text to any type. A value that fails becomes null, and is counted in `tally`. */
 export function parseTextVector(text: BytesVector, type: DataType, tally: Tally, options?: CastOptions): Vector {
   const [spellings, onMisfit] = [pigSpellings(options), countIn(tally)];
-  const parse = (part: BytesVector, partType: DataType): Vector =>
-    isSimple(partType) ? readSimple(part, partType, spellings, onMisfit) : parseNested(part, partType, parse, onMisfit);
+  const parse = (part: BytesVector, partType: DataType): Vector => {
+    if (partType.kind === 'datetime') return readDateTimes(part, zoneOffsets(options?.zone), onMisfit);
+    return isSimple(partType)
+      ? readSimple(part, partType, spellings, onMisfit)
+      : parseNested(part, partType, parse, onMisfit);
+  };
   return parse(text, type);
 }

@@ -16,6 +16,7 @@ import {
 import { type Cell, cellText, joinCells, joinItems, listLiterals, variantCell } from '../text/join.ts';
 import { byteLiteral } from '../text/row-writer.ts';
 import { printDateTime } from './datetime.ts';
+import { printDateTimes } from './datetime-columns.ts';
 import { printDouble, printFloat } from './print-numbers.ts';
 
 const COMMA = 0x2c;
@@ -77,7 +78,7 @@ export function pigCell(vector: Vector, type: DataType): Cell {
     case 'wideLong':
       return printOneByOne(vector, type);
     case 'record':
-      if (type.kind === 'datetime') return printOneByOne(vector, type);
+      if (type.kind === 'datetime') return { vector: printDateTimes(vector) };
       return joinFields(vector, type, listLiterals(vector.fields.length, '(', ',', ')'));
     case 'list':
       return listCell(vector, type);

@@ -27,7 +27,7 @@ function fourDigits(word: number): number {
 }
 
 /** The number that up to nine digits spell, or -1. */
-function shortDigits(view: DataView, start: number, end: number): number {
+export function shortDigits(view: DataView, start: number, end: number): number {
   let value = 0;
   let at = start;
   for (; at + 4 <= end; at += 4) {
@@ -104,7 +104,8 @@ function readDoubles({ data, starts, ends, valid }: BytesVector, values: Float64
       else break;
     }
     const isPadded = point > first + 1 && view.getUint8(first) === ZERO;
-    const isPlain = at === end && point > first && point !== end - 1 && !isPadded && (valid === null || valid[row] !== 0);
+    const isPlain =
+      at === end && point > first && point !== end - 1 && !isPadded && (valid === null || valid[row] !== 0);
     if (isPlain && end - first <= (point < end ? 16 : 15)) {
       values[row] = (negative ? -digits : digits) / POWERS_OF_TEN[point < end ? end - point - 1 : 0];
     } else if (!isPlain || point === end || !readLongDecimal(view, first, point, end, values, row)) odd[count++] = row;
