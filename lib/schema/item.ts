@@ -1,7 +1,7 @@
 import type { Span } from '../diagnostics/diagnostic.ts';
 import { ScriptError } from '../diagnostics/errors.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
-import type { Scanner, Word } from './scanner.ts';
+import { checkLength, type Scanner, type Word } from './scanner.ts';
 import { printType } from './schema-string.ts';
 import type { DataType, Field, Schema } from './types.ts';
 
@@ -19,9 +19,11 @@ export interface Place {
 
 function parseDottedName(scanner: Scanner): Word {
   const start = scanner.start;
-  let { text } = scanner.word('a column name');
-  while (scanner.at('.') || (text.endsWith('.') && scanner.peekWord())) text += scanner.word('a field name').text;
-  return { text, span: scanner.spanFrom(start) };
+  let name = scanner.word('a column name');
+  while (scanner.at('.') || (name.text.endsWith('.') && scanner.peekWord())) {
+    name = checkLength({ text: name.text + scanner.word('a field name').text, span: scanner.spanFrom(start) });
+  }
+  return name;
 }
 
 function parseKeys(scanner: Scanner): Word[] {

@@ -1,5 +1,5 @@
 import type { Details, SourceText, Span } from '../diagnostics/diagnostic.ts';
-import { ScriptError } from '../diagnostics/errors.ts';
+import { LimitError, ScriptError } from '../diagnostics/errors.ts';
 
 export interface Word {
   text: string;
@@ -9,7 +9,16 @@ export interface Word {
 const BLANK = /\s+|--[^\r\n]*|\/\*[\s\S]*?\*\//y;
 
 /** Wider than any legal name, so that an error can point at the whole of an illegal one. */
-const WORD = /(?:[\p{L}\p{M}\p{N}_.$]|::|#(?!\s*\{)|-(?!-))+/uy;
+const WORD = /(?:[\p{L}\p{M}\p{N}_.$]|::|#(?!\s*\{)|-(?!-)){1,4097}/uy;
+
+const MAX_NAME_LENGTH = 4096;
+
+export function checkLength(word: Word): Word {
+  if (word.text.length <= MAX_NAME_LENGTH) return word;
+  throw new LimitError('limit.name-length', `a name can have at most ${MAX_NAME_LENGTH} characters`, {
+    span: word.span,
+  });
+}
 
 /** Reads the words and marks that schemas, storage hints and projections share, skipping blanks and comments. */
 export class Scanner {
@@ -50,7 +59,7 @@ export class Scanner {
   peekWord(): Word | undefined {
     WORD.lastIndex = this.position;
     const text = WORD.exec(this.source.text)?.[0];
-    return text === undefined ? undefined : { text, span: this.spanAhead(text.length) };
+    return text === undefined ? undefined : checkLength({ text, span: this.spanAhead(text.length) });
   }
 
   word(expected: string): Word {

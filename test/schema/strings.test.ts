@@ -99,6 +99,8 @@ t.test('the releases of Apache Zebra that can open a table', async (t) => {
 
 t.test('any text ends in a result or one of our errors', async (t) => {
   t.throws(() => parseSchema(`a:${'map('.repeat(100_000)}`), { code: 'schema.too-deep' });
+  for (const step of ['a.', 'a . '])
+    t.throws(() => parseProjection(step.repeat(1e6), schema), { code: 'limit.name-length' });
   const marks = [..."[];,:(){}#|. 'é-", '/*', '*/', '--', '::', '\n', '😀', '750'];
   const words = 's1 r1 f1 m1 c int map record collection AS COMPRESS SECURE BY gz perm uid'.split(' ');
   const texts = fc.array(fc.constantFrom(...marks, ...words, ...words.map((word) => `${word} `)), { maxLength: 14 });
