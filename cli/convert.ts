@@ -18,6 +18,7 @@ export const command = defineCommand({
     to: { type: 'string', choices: FORMAT_CHOICES, describe: 'The format of the output, if its name does not say' },
     hint: { type: 'string', describe: 'The storage hint of the new table' },
     'sort-by': { type: 'string', describe: 'The columns to sort by, with commas' },
+    columns: { type: 'string', describe: 'Only these columns, record fields and map keys' },
     overwrite: { type: 'boolean', describe: 'Replace the output, once the new one is whole' },
     salvage: { type: 'boolean', describe: "Leave out a table's damaged rows, and say which they were" },
     ...INPUT_OPTIONS,
@@ -30,12 +31,12 @@ export const command = defineCommand({
     ['zebra convert damaged rescued --salvage', 'Recover what can be read'],
   ],
   async run(flags, terminal): Promise<void> {
-    const { to, hint, overwrite, salvage, threads, memory } = flags;
+    const { to, hint, columns, overwrite, salvage, threads, memory } = flags;
     const output = flags.out === '-' ? dataOutput(terminal, to ?? 'csv') : flags.out;
     const result = await terminal.interruptible((signal) =>
       convert(inputOf([flags.in], signal), output, {
         ...inputOptionsOf(flags, terminal),
-        ...{ to, hint, overwrite, salvage, threads, memory, signal },
+        ...{ to, hint, columns, overwrite, salvage, threads, memory, signal },
         sortBy: flags['sort-by'],
         onProgress: terminal.onProgress,
         onSchema(schema, from): void {

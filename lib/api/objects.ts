@@ -1,31 +1,41 @@
-type Maker = <T>(names: string[], columns: T[][], length: number) => Record<string, T>[];
+type Maker = <T>(columns: ArrayLike<T>[], length: number) => Record<string, T>[];
 
 /** Past this, V8 keeps an object as a hash table whichever way it is made. */
-const MAX_LITERAL_FIELDS = 100;
+const MAX_FAST_FIELDS = 100;
 const MAX_MAKERS = 256;
 
 /** One for each list of names, so that each sees a single shape of object. */
 const makers = new Map<string, Maker>();
+let generated = 0;
 
-/** The names reach the code as values, never as source. A computed key also keeps `__proto__` an ordinary property. */
-function generateMaker(width: number): Maker {
-  const each = (print: (i: number) => string): string => Array.from({ length: width }, (_, i) => print(i)).join(', ');
-  const source = `
-    const [${each((i) => `name${i}`)}] = names, [${each((i) => `column${i}`)}] = columns;
-    const objects = new Array(length);
-    for (let row = 0; row < length; row++) objects[row] = { ${each((i) => `[name${i}]: column${i}[row]`)} };
-    return objects; // maker ${makers.size}`;
-  return new Function('names', 'columns', 'length', source) as Maker;
+/**
+ * The names reach the code as values, never as source. A literal with computed keys would be several
+ * times slower than this constructor, whose objects are just as plain. V8 shares what it learns
+ * between functions of the same text, so each gets a number.
+ */
+function generateMaker(names: string[]): Maker {
+  const each = (print: (i: number) => string, between = ', '): string => names.map((_, i) => print(i)).join(between);
+  const source = `// maker ${generated++}
+    const [${each((i) => `name${i}`)}] = names;
+    const Plain = (0, function (${each((i) => `value${i}`)}) { ${each((i) => `this[name${i}] = value${i};`, ' ')} });
+    Plain.prototype = Object.prototype;
+    return ([${each((i) => `column${i}`)}], length) => {
+      const objects = new Array(length);
+      for (let row = 0; row < length; row++) objects[row] = new Plain(${each((i) => `column${i}[row]`)});
+      return objects;
+    };`;
+  return new Function('names', source)(names);
 }
 
 /** An object for each row of the columns. */
-export function objectsOf<T>(names: string[], columns: T[][], length: number): Record<string, T>[] {
-  if (names.length > MAX_LITERAL_FIELDS) {
+export function objectsOf<T>(names: string[], columns: ArrayLike<T>[], length: number): Record<string, T>[] {
+  // Assigning to a name that objects inherit, such as `__proto__`, need not make a property.
+  if (names.length > MAX_FAST_FIELDS || names.some((name) => name in Object.prototype)) {
     return Array.from({ length }, (_, row) => Object.fromEntries(names.map((name, i) => [name, columns[i][row]])));
   }
   const key = JSON.stringify(names);
   if (makers.size > MAX_MAKERS) makers.clear();
-  const maker = makers.get(key) ?? generateMaker(names.length);
+  const maker = makers.get(key) ?? generateMaker(names);
   makers.set(key, maker);
-  return maker(names, columns, length);
+  return maker(columns, length);
 }

@@ -1,9 +1,8 @@
 import { UsageError } from '../diagnostics/errors.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import type { DataType, Schema } from '../schema/types.ts';
-import { slicesOf } from '../vector/slice.ts';
-import { type Batch, isFixed, type Vector } from '../vector/vector.ts';
-import { type Cell, cellsOf, type NumberArray, numbersOf, type Row, rowsOf } from './values.ts';
+import type { Batch, Vector } from '../vector/vector.ts';
+import { arrayOf, type Cell, type NumberArray, type Row, rowsOf } from './values.ts';
 
 /** One column of a batch. Its values stay in their stored form until they are asked for. */
 export class Column {
@@ -22,9 +21,7 @@ export class Column {
 
   /** A typed array for numbers with no null among them; otherwise an array of the values that rows have. */
   toArray(): NumberArray | Cell[] {
-    const vector = this.#vector;
-    const isPlain = isFixed(vector) && vector.kind !== 'bool' && !vector.valid?.includes(0);
-    this.#values ??= isPlain ? numbersOf(vector) : cellsOf(vector, this.type);
+    this.#values ??= arrayOf(this.#vector, this.type);
     return this.#values;
   }
 
@@ -72,25 +69,15 @@ export class RowBatch {
   }
 }
 
-/** Rows are made this many at a time, so that they die young. */
-const ROWS_AT_ONCE = 1024;
-
-async function* rowRuns(scan: AsyncIterable<{ schema: Schema; batch: Batch }>): AsyncGenerator<Row[]> {
-  for await (const { schema, batch } of scan) {
-    for (const { columns, length } of slicesOf(batch, ROWS_AT_ONCE)) yield rowsOf(columns, length, schema);
-  }
-}
-
 /** Written by hand, because an async generator takes several promises for each row. */
-export function eachRow(scan: AsyncIterable<{ schema: Schema; batch: Batch }>): AsyncIterableIterator<Row> {
-  const runs = rowRuns(scan);
+export function eachRow(batches: AsyncGenerator<RowBatch, void>): AsyncIterableIterator<Row> {
   let [rows, at]: [Row[], number] = [[], 0];
   let refilling: Promise<boolean> | undefined;
   const refill = async (): Promise<boolean> => {
-    const { done, value } = await runs.next().finally(() => {
+    const { done, value } = await batches.next().finally(() => {
       refilling = undefined;
     });
-    [rows, at] = [done ? [] : value, 0];
+    [rows, at] = [done ? [] : value.toRows(), 0];
     return !done;
   };
   const iterator: AsyncIterableIterator<Row> = {
@@ -101,7 +88,7 @@ export function eachRow(scan: AsyncIterable<{ schema: Schema; batch: Batch }>): 
     },
     async return(): Promise<IteratorResult<Row>> {
       rows = [];
-      await runs.return(undefined);
+      await batches.return(undefined);
       return { done: true, value: undefined };
     },
     [Symbol.asyncIterator]: () => iterator,

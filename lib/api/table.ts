@@ -1,8 +1,12 @@
 import type { Schema } from '../schema/types.ts';
+import { slicesOf } from '../vector/slice.ts';
 import type { Source } from '../vector/source.ts';
 import type { Batch } from '../vector/vector.ts';
 import { eachRow, RowBatch } from './row-batch.ts';
 import type { Row } from './values.ts';
+
+/** Few enough that their JavaScript values die young, which halves the cost of making them. */
+const BATCH_ROWS = 4096;
 
 export interface ReadRowsOptions {
   /** Columns, record fields and map keys, such as `url, r.f, m#{a|b}`. Only their groups are read. */
@@ -37,16 +41,12 @@ export class TableReader<Options extends ReadRowsOptions = ReadRowsOptions> {
 
   /** The rows in batches, by column. This is the fast way to go through many. */
   async *scan(options: Partial<Options> = {}): AsyncGenerator<RowBatch, void> {
-    for await (const { schema, batch } of this.batches(options)) yield new RowBatch(schema, batch);
+    const { schema, batches } = await this.startScan(options);
+    for await (const batch of batches) for (const rows of slicesOf(batch, BATCH_ROWS)) yield new RowBatch(schema, rows);
   }
 
   /** The rows as plain objects. */
   rows(options: Partial<Options> = {}): AsyncIterableIterator<Row> {
-    return eachRow(this.batches(options));
-  }
-
-  private async *batches(options: Partial<Options>): AsyncGenerator<{ schema: Schema; batch: Batch }> {
-    const { schema, batches } = await this.startScan(options);
-    for await (const batch of batches) if (batch.length > 0) yield { schema, batch };
+    return eachRow(this.scan(options));
   }
 }

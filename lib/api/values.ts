@@ -1,11 +1,19 @@
 import { int64sOf } from '../formats/typed/integers.ts';
 import type { DataType, Field } from '../schema/types.ts';
-import { packBytes, packList } from '../vector/compact.ts';
+import { packList } from '../vector/compact.ts';
 import { itemTypeOf } from '../vector/read.ts';
 import { plainText } from '../vector/take.ts';
-import { decodeText } from '../vector/utf8.ts';
-import type { BytesVector, FixedVector, ListVector, LongVector, RecordVector, Vector } from '../vector/vector.ts';
+import {
+  type BytesVector,
+  type FixedVector,
+  isFixed,
+  type ListVector,
+  type LongVector,
+  type RecordVector,
+  type Vector,
+} from '../vector/vector.ts';
 import { objectsOf } from './objects.ts';
+import { stringsOf } from './strings.ts';
 
 /**
  * A long or biginteger is a bigint, a bigdecimal a string, bytes a Uint8Array, a datetime a Date,
@@ -15,25 +23,6 @@ export type Cell = null | boolean | number | bigint | string | Uint8Array | Date
 
 export interface Row {
   [column: string]: Cell;
-}
-
-/** Text is cut from stretches of about this size, so a string that is kept holds little else alive. */
-const STRETCH_BYTES = 2 ** 14;
-
-/** One call to the decoder for many values is several times faster, and for ASCII its offsets are the bytes'. */
-function stringsOf(vector: BytesVector): string[] {
-  const { data, starts, ends, length } = packBytes(vector);
-  const strings: string[] = new Array(length);
-  for (let row = 0; row < length; ) {
-    const base = starts[row];
-    let stop = row + 1;
-    while (stop < length && ends[stop] - base <= STRETCH_BYTES) stop++;
-    const text = decodeText(data, base, ends[stop - 1]);
-    if (text.length === ends[stop - 1] - base)
-      for (; row < stop; row++) strings[row] = text.slice(starts[row] - base, ends[row] - base);
-    else for (; row < stop; row++) strings[row] = decodeText(data, starts[row], ends[row]);
-  }
-  return strings;
 }
 
 function textCells(vector: BytesVector, { kind }: DataType): Cell[] {
@@ -51,7 +40,7 @@ function lookUp(entries: Cell[], codes: Int32Array): Cell[] {
 
 export type NumberArray = Int32Array | Float32Array | Float64Array | BigInt64Array;
 
-export function numbersOf(vector: Exclude<FixedVector, { kind: 'bool' }>): NumberArray {
+function numbersOf(vector: Exclude<FixedVector, { kind: 'bool' }>): NumberArray {
   return vector.kind === 'long' ? int64sOf(vector) : vector.values;
 }
 
@@ -107,9 +96,16 @@ export function cellsOf(vector: Vector, type: DataType): Cell[] {
   return cells;
 }
 
+/** A typed array for numbers with no null among them. */
+export function arrayOf(vector: Vector, type: DataType): NumberArray | Cell[] {
+  return isFixed(vector) && vector.kind !== 'bool' && !vector.valid?.includes(0)
+    ? numbersOf(vector)
+    : cellsOf(vector, type);
+}
+
 export function rowsOf(columns: Vector[], length: number, fields: Field[]): Row[] {
-  const cells = columns.map((column, i) => cellsOf(column, fields[i].type));
-  return objectsOf(
+  const cells = columns.map((column, i) => arrayOf(column, fields[i].type));
+  return objectsOf<Cell>(
     fields.map(({ name }, i) => name || `col_${i}`),
     cells,
     length,

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import * as arrow from 'apache-arrow';
+import fc from 'fast-check';
 import t from 'tap';
 import {
   CancelledError,
@@ -14,6 +16,10 @@ import {
   ScriptError,
   writeTable,
 } from '../../lib/api/index.ts';
+import { stringsOf } from '../../lib/api/strings.ts';
+import { BYTES } from '../../lib/schema/types.ts';
+import { fromValues } from '../../lib/vector/build.ts';
+import { decodeText, encodeText } from '../../lib/vector/utf8.ts';
 
 const REFERENCE = fileURLToPath(new URL('../../fixtures/tables', import.meta.url));
 
@@ -119,6 +125,24 @@ t.test('a value that would change is refused, with its row and column', async (t
     });
   }
   t.notOk(readdirSync('.').some((name) => name.includes('refused')));
+});
+
+t.test('text is decoded the same in bulk as one value at a time', async (t) => {
+  const piece = fc.oneof(
+    fc.uint8Array({ maxLength: 4 }),
+    fc.string({ unit: 'binary' }).map(encodeText),
+    fc.string().map(encodeText),
+  );
+  const sameText = (values) =>
+    isDeepStrictEqual(
+      stringsOf(fromValues(values, BYTES)),
+      values.map((bytes) => decodeText(bytes)),
+    );
+  t.doesNotThrow(() => fc.assert(fc.property(fc.array(piece), sameText), { seed: 3, numRuns: 500 }));
+  t.ok(
+    sameText([Uint8Array.of(97, 0xc3), Uint8Array.of(), Uint8Array.of(0xa9)]),
+    'a character split between two values',
+  );
 });
 
 t.test('errors have classes, codes and spans', async (t) => {

@@ -123,7 +123,8 @@ function union(input: AvroInput, capacity: number, branches: Builder[]): Builder
   let chosen = new Int32Array(capacity);
   const rowsWhere = (length: number, wanted: boolean[]): Uint8Array | null => {
     const [held, valid] = [withRoom(chosen, length), new Uint8Array(length)];
-    for (let row = 0; row < length; row++) valid[row] = held[row] > 0 && wanted[held[row] - 1] ? 1 : 0;
+    const flags = Uint8Array.from([false, ...wanted], Number);
+    for (let row = 0; row < length; row++) valid[row] = flags[held[row]];
     return valid.includes(0) ? valid : null;
   };
   return {

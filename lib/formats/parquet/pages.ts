@@ -7,7 +7,7 @@ import { constant, take } from '../../vector/take.ts';
 import type { Vector } from '../../vector/vector.ts';
 import type { Decompress } from '../typed/decompress.ts';
 import type { LeafColumn } from './columns.ts';
-import { bitWidthOf, readRuns } from './runs.ts';
+import { bitWidthOf, isOneRunOf, readRuns } from './runs.ts';
 import { readPlain, readValues } from './values.ts';
 
 /** A stretch of a leaf column. There is an entry for each value, and for each null or empty list above it. */
@@ -89,13 +89,9 @@ function decodePage(page: DataPage, leaf: LeafColumn, dictionary: Vector | undef
     readLevels(page.repetitions, leaf.repeats),
     readLevels(page.definitions, leaf.defined),
   ];
-  const present = readValues(
-    page.values,
-    definitions ? countEqual(definitions, leaf.defined) : count,
-    page.encoding,
-    leaf,
-    dictionary,
-  );
+  const presentCount =
+    definitions && !isOneRunOf(page.definitions, leaf.defined, count) ? countEqual(definitions, leaf.defined) : count;
+  const present = readValues(page.values, presentCount, page.encoding, leaf, dictionary);
   const values = definitions && present.length < count ? spread(present, definitions, leaf) : present;
   return { values, definitions, repetitions };
 }

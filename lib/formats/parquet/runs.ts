@@ -1,5 +1,8 @@
 import type { DataReader } from 'hyparquet';
 import { readVarInt } from 'hyparquet/src/thrift.js';
+import type { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
+
+import { viewOf } from '../../vector/arrays.ts';
 
 // Levels and dictionary codes are stored as runs: one value repeated, or groups of eight packed values.
 
@@ -25,6 +28,12 @@ function unpack(view: DataView, offset: number, width: number, values: Int32Arra
   }
 }
 
+/** Whether the levels are all `level`, as far as their first run shows. */
+export function isOneRunOf(levels: Uint8Array, level: number, count: number): boolean {
+  const reader: DataReader = { view: viewOf(levels), offset: 0 };
+  return count > 0 && readVarInt(reader) === count * 2 && levels[reader.offset] === level;
+}
+
 export function readRuns(view: DataView, width: number, count: number): Int32Array {
   const [values, reader]: [Int32Array, DataReader] = [new Int32Array(count), { view, offset: 0 }];
   for (let done = 0; done < count && width > 0; ) {
@@ -41,4 +50,32 @@ export function readRuns(view: DataView, width: number, count: number): Int32Arr
     done = end;
   }
   return values;
+}
+
+function pack(values: Int32Array, width: number, length: number): Uint8Array {
+  const words = new Int32Array((length >> 2) + 2);
+  for (let i = 0, at = 0, shift = 0; i < values.length; i++) {
+    words[at] |= values[i] << shift;
+    if (shift + width > 32) words[at + 1] = values[i] >>> (32 - shift);
+    at += (shift + width) >> 5;
+    shift = (shift + width) & 31;
+  }
+  return new Uint8Array(words.buffer, 0, length);
+}
+
+function isConstant(values: Int32Array): boolean {
+  for (let i = 1; i < values.length; i++) if (values[i] !== values[0]) return false;
+  return true;
+}
+
+/** One run of either kind. The page's compression finds what else repeats. */
+export function writeRuns(page: ByteWriter, values: Int32Array, width: number): void {
+  if (isConstant(values)) {
+    page.appendVarInt(values.length * 2);
+    page.appendBytes(new Uint8Array(values.slice(0, 1).buffer, 0, (width + 7) >> 3));
+    return;
+  }
+  const groups = Math.ceil(values.length / 8);
+  page.appendVarInt(groups * 2 + 1);
+  page.appendBytes(pack(values, width, groups * width));
 }

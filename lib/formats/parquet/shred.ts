@@ -6,16 +6,16 @@ import type { Column, LeafColumn } from './columns.ts';
 /** The entries for one column. Where an entry has stopped at a null or an empty list, its row is -1. */
 interface Walk {
   rows: Int32Array;
-  definitions: Uint8Array;
-  repetitions: Uint8Array;
+  definitions: Int32Array;
+  repetitions: Int32Array;
 }
 
 export interface ShreddedLeaf {
   leaf: LeafColumn;
   /** Those that are not null. */
   values: Vector;
-  definitions: Uint8Array;
-  repetitions: Uint8Array;
+  definitions: Int32Array;
+  repetitions: Int32Array;
 }
 
 function enterPresent(walk: Walk, { valid }: Vector, defined: number): Walk {
@@ -33,8 +33,8 @@ function enterItems(walk: Walk, { starts, ends }: ListVector, item: Column): Wal
   for (const row of walk.rows) count += row < 0 ? 1 : Math.max(1, ends[row] - starts[row]);
   const [rows, definitions, repetitions] = [
     new Int32Array(count).fill(-1),
-    new Uint8Array(count),
-    new Uint8Array(count).fill(item.repeats),
+    new Int32Array(count),
+    new Int32Array(count).fill(item.repeats),
   ];
   for (let i = 0, at = 0; i < walk.rows.length; i++) {
     const row = walk.rows[i];
@@ -80,6 +80,16 @@ function shredWalk(vector: Vector, column: Column, outer: Walk): ShreddedLeaf[] 
 
 /** Takes a raw vector apart into its leaves and their levels: the reverse of `assemble`. */
 export function shred(vector: Vector, column: Column): ShreddedLeaf[] {
-  const zeros = new Uint8Array(vector.length);
+  const zeros = new Int32Array(vector.length);
+  if (column.kind === 'leaf' && !vector.valid) {
+    return [
+      {
+        leaf: column,
+        values: vector,
+        definitions: new Int32Array(vector.length).fill(column.defined),
+        repetitions: zeros,
+      },
+    ];
+  }
   return shredWalk(vector, column, { rows: rowRange(0, vector.length), definitions: zeros, repetitions: zeros });
 }

@@ -1,7 +1,7 @@
 import type { ColumnMetaData, Statistics } from 'hyparquet';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
+
 import { crc32 } from '../../codecs/crc32.ts';
 import { copyBytes, type TypedArray, viewOf } from '../../vector/arrays.ts';
 import { packBytes } from '../../vector/compact.ts';
@@ -9,7 +9,7 @@ import { plainText } from '../../vector/take.ts';
 import type { BytesVector, FixedVector, TextVector, Vector } from '../../vector/vector.ts';
 import { int64sOf, packBits } from '../typed/integers.ts';
 import { withDictionary } from './dictionary.ts';
-import { bitWidthOf } from './runs.ts';
+import { bitWidthOf, writeRuns } from './runs.ts';
 import type { ShreddedLeaf } from './shred.ts';
 
 type PageHeader = Parameters<typeof writePageHeader>[1];
@@ -45,12 +45,12 @@ function plainBytes(values: FixedVector | TextVector, isFixedLength: boolean): U
   return bytesOf(values.kind === 'long' ? int64sOf(values) : values.values);
 }
 
-function writeLevels(page: ByteWriter, levels: Uint8Array, highest: number): void {
+function writeLevels(page: ByteWriter, levels: Int32Array, highest: number): void {
   if (highest === 0) return;
   const lengthAt = page.offset;
   page.appendUint32(0);
-  const length = writeRleBitPackedHybrid(page, levels, bitWidthOf(highest));
-  page.view.setUint32(lengthAt, length, true);
+  writeRuns(page, levels, bitWidthOf(highest));
+  page.view.setUint32(lengthAt, page.offset - lengthAt - 4, true);
 }
 
 /** Bounds for integers only: readers disagree about NaN and signed zeros. */
@@ -59,8 +59,9 @@ function statisticsOf(values: Vector, entries: number): Statistics {
   if ((values.kind !== 'int' && values.kind !== 'long') || values.length === 0) return statistics;
   let [least, most] = [values.values[0], values.values[0]];
   for (let row = 1; row < values.length; row++) {
-    least = Math.min(least, values.values[row]);
-    most = Math.max(most, values.values[row]);
+    const value = values.values[row];
+    if (value < least) least = value;
+    if (value > most) most = value;
   }
   return { ...statistics, min_value: least, max_value: most };
 }
@@ -96,7 +97,7 @@ export function encodeChunk(
     writePage(lengthPrefixed(coded.entries), { type: 'DICTIONARY_PAGE', dictionary_page_header: dictionary });
     const width = Math.max(1, bitWidthOf(coded.entries.length - 1));
     page.appendUint8(width);
-    writeRleBitPackedHybrid(page, coded.codes, width);
+    writeRuns(page, coded.codes, width);
   } else page.appendBytes(plainBytes(values as FixedVector | TextVector, leaf.width > 0));
 
   const dictionaryBytes = chunk.offset;
