@@ -33,7 +33,7 @@ export async function reading<T>(path: string, step: () => T | Promise<T>, place
 }
 
 /** Whether an error is about what a table holds. A refusal or an unreachable server is no reason to give rows up. */
-export function isDamage(error: unknown): error is DataError | FileError {
+function isDamage(error: unknown): error is DataError | FileError {
   if (error instanceof FileError) return ['file.missing', 'file.truncated', 'file.not-a-file'].includes(error.code);
   return error instanceof DataError && error.code !== 'table.too-new';
 }

@@ -35,9 +35,9 @@ export const KEY_WIDTHS: Partial<Record<DataType['kind'], number>> = {
 export const isKeyType = ({ kind }: DataType): boolean => kind in KEY_WIDTHS || kind === 'string' || kind === 'bytes';
 
 export function encodeKeys(columns: Vector[], types: DataType[]): BytesVector {
-  const plain = columns.map((column, i) =>
-    column.kind === 'dictionary' ? plainText(column) : asDeclared(column, types[i]),
-  );
+  const plain = columns
+    .map((column, i) => asDeclared(column, types[i]))
+    .map((column) => (column.kind === 'dictionary' ? plainText(column) : column));
   const last = plain.length - 1;
   if (last === 0 && plain[0].kind === 'bytes' && !plain[0].valid) return plain[0];
   const sizes = new Int32Array(plain[0].length);

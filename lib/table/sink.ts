@@ -5,6 +5,7 @@ import { parseStorageHint } from '../schema/storage-hint.ts';
 import type { Schema } from '../schema/types.ts';
 import type { Sink, Write } from '../vector/sink.ts';
 import { AcceptedParts } from './write/accepted-parts.ts';
+import { accessOfGroups } from './write/access.ts';
 import { finishTable, makeGroupFolders } from './write/commit.ts';
 import { checkSortColumns, checkStorable } from './write/storable.ts';
 import type { WriteJob, WritePiece } from './write/write-part.ts';
@@ -21,7 +22,11 @@ export function tableJob(path: string, schema: Schema, { hint = '', sortColumns 
   checkStorable(schema);
   checkSortColumns(schema, sortColumns);
   // The layout is that of the text which readers will parse.
-  return { path, layout: parseStorageHint(hint, parseSchema(printSchema(schema), { stored: true })), sortColumns };
+  const layout = parseStorageHint(hint, parseSchema(printSchema(schema), { stored: true }));
+  const job = { path, layout, sortColumns };
+  // This refuses a SECURE BY that cannot be honoured.
+  accessOfGroups(job);
+  return job;
 }
 
 export async function openTableSink(

@@ -36,11 +36,12 @@ export interface TableSource extends Source {
 const INFLATION = 4;
 const UNKNOWN_BYTES = 2 ** 30;
 
-async function estimateBytes({ fs, path, manifest, layout }: Table): Promise<number> {
+async function estimateBytes({ fs, path, manifest, layout }: Table, projected: Set<string>): Promise<number> {
   if (manifest) return manifest.memoryBytes;
   if (isWebUrl(path)) return UNKNOWN_BYTES;
   let bytes = 0;
-  for (const { name } of layout.groups) {
+  for (const { name, columns } of layout.groups) {
+    if (!columns.some((column) => projected.has(layout.schema[column.path[0]].name))) continue;
     // A group that is out of reach matters only if its columns are read.
     const entries = await fs
       .list(joinPath(path, name))
@@ -87,8 +88,9 @@ export async function openTableSource(
   const selection: Selection = { tables, union, columns, keys };
   if (options.salvage) selection.survivors = await (await import('./salvage.ts')).findSurvivors(selection);
   const positions = keyIndexes.map((index) => positionIn(columns, index));
+  const projected = new Set(columns.flatMap((column) => (column.kind === 'stored' ? union[column.path[0]].name : [])));
   let estimatedBytes = 0;
-  for (const table of tables) estimatedBytes += await estimateBytes(table);
+  for (const table of tables) estimatedBytes += await estimateBytes(table, projected);
   return {
     schema: columns.map(({ name, type }) => ({ name, type })),
     sortedBy: positions.includes(-1) ? positions.slice(0, positions.indexOf(-1)) : positions,

@@ -19,8 +19,11 @@ export interface Table extends TableFolder, TableSchema {
   log?: DamageLog;
 }
 
+/** Either file will do, so that a table which has lost the other is reported as damaged. */
 export async function isTable(fs: FileSystem, path: string): Promise<boolean> {
-  return (await fs.stat(joinPath(path, TABLE_SCHEMA_FILE))) !== null;
+  return (
+    ((await fs.stat(joinPath(path, TABLE_SCHEMA_FILE))) ?? (await fs.stat(joinPath(path, MANIFEST_FILE)))) !== null
+  );
 }
 
 export async function isDropped({ fs, path, layout }: Omit<Table, 'keyColumns'>, group: number): Promise<boolean> {
@@ -78,7 +81,7 @@ async function findKeyColumns(table: Omit<Table, 'keyColumns'>): Promise<number[
 /** With a log, damaged metadata is worked around where it can be. */
 export async function openTable(fs: FileSystem, path: string, log?: DamageLog): Promise<Table> {
   const folder = { fs, path };
-  if (!(await isTable(fs, path)) && !(await fs.stat(joinPath(path, MANIFEST_FILE)))) throw await notATable(folder);
+  if (!(await isTable(fs, path))) throw await notATable(folder);
   const manifest = await logged(log, {}, () => readManifest(folder));
   const table = { ...folder, ...(await readTableSchema(folder, manifest, log)), manifest, log };
   return { ...table, keyColumns: await findKeyColumns(table) };

@@ -15,16 +15,16 @@ export interface Records {
   ends: Int32Array;
 }
 
-/** Finds the values of the `rows` records that fill a block. */
-export function findRecords(block: Uint8Array, rows: number): Records {
+/** Finds the values of the first `count` of the `rows` records that fill a block. */
+export function findRecords(block: Uint8Array, rows: number, count = rows): Records {
   if (rows * 2 > block.length) throw malformed('it has fewer rows than its index says');
-  const records = { data: block, starts: new Int32Array(rows), ends: new Int32Array(rows) };
+  const records = { data: block, starts: new Int32Array(count), ends: new Int32Array(count) };
   const reader = new ByteReader(block);
-  for (let row = 0; row < rows; row++) {
+  for (let row = 0; row < count; row++) {
     row = findShortRecords(records, row, reader);
-    if (row < rows) findAnyRecord(records, row, reader);
+    if (row < count) findAnyRecord(records, row, reader);
   }
-  if (reader.remaining !== 0) throw malformed('its rows do not fill it');
+  if (count === rows && reader.remaining !== 0) throw malformed('its rows do not fill it');
   return records;
 }
 

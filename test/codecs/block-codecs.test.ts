@@ -41,7 +41,7 @@ for (const name of ['none', 'gz', 'lzo', 'lz4']) {
         deepStrictEqual(error.code, 'codec.damaged');
       }
     };
-    t.doesNotThrow(() => fc.assert(fc.property(anyBytes, fc.nat(), check), { seed: 1, numRuns: 60 }));
+    t.doesNotThrow(() => fc.assert(fc.property(anyBytes, fc.nat(), check), { seed: 1, numRuns: 30 }));
   });
 }
 

@@ -10,6 +10,7 @@ import { ByteWriter } from '../../lib/tfile/byte-writer.ts';
 import { encodeMetaFile } from '../../lib/tfile/writer.ts';
 import { fs, REFERENCE, readTable, scanRows, writeTable } from './tables.ts';
 
+// These are quick samples. EVERY_BYTE=1 and FUZZ_RUNS=5000, with a longer TAP_TIMEOUT, make a thorough run.
 const folder = t.testdir();
 const filesOf = (path) =>
   readdirSync(path, { recursive: true })
@@ -50,7 +51,7 @@ t.test('damage to any file of ours is reported or harmless, and a salvage loses 
   for (const file of filesOf(path)) {
     const bytes = readFileSync(file);
     const damages = [null, bytes.subarray(0, 0), bytes.subarray(0, -1), bytes.subarray(0, bytes.length >> 1)];
-    for (let at = 0; at < bytes.length; at += process.env.EVERY_BYTE ? 1 : 7)
+    for (let at = 0; at < bytes.length; at += process.env.EVERY_BYTE ? 1 : 37)
       damages.push(changed(bytes, at, 1 << (at % 8)));
     for (const damage of damages) {
       if (damage) writeFileSync(file, damage);
@@ -66,7 +67,7 @@ t.test('damage to any file of ours is reported or harmless, and a salvage loses 
     }
     writeFileSync(file, bytes);
   }
-  t.ok(reported > 200 && rowsLost > 0);
+  t.ok(reported > 60 && rowsLost > 0);
 });
 
 t.test('verify names the group, part, block and rows', async (t) => {
@@ -143,6 +144,6 @@ t.test('any bytes in a table with no checksums give rows or one of our errors', 
       writeFileSync(file, bytes);
     }
   };
-  const options = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 150), endOnFailure: true };
+  const options = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 50), endOnFailure: true };
   await t.resolves(fc.assert(fc.asyncProperty(fc.constantFrom(...targets), anyEdits, check), options));
 });

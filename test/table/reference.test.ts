@@ -3,46 +3,13 @@ import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { loadCodec } from '../../lib/codecs/registry.ts';
 import { printSchema } from '../../lib/schema/schema-string.ts';
-import { BYTES } from '../../lib/schema/types.ts';
 import { describeTable } from '../../lib/table/describe.ts';
 import { openTableSource } from '../../lib/table/source.ts';
 import { verifyTable } from '../../lib/table/verify.ts';
 import { ByteReader } from '../../lib/tfile/byte-reader.ts';
 import { TFileReader } from '../../lib/tfile/reader.ts';
-import { isTagged } from '../../lib/vector/value.ts';
+import { spell } from './spell.ts';
 import { expectedOf, fs, REFERENCE, readTable, referenceNames, scanRows, writeTable } from './tables.ts';
-
-function isoText({ millis, offset }) {
-  const clock = new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16);
-  return new Date(millis + offset * 60_000).toISOString().replace('Z', `${offset < 0 ? '-' : '+'}${clock}`);
-}
-
-/** A value as the expected rows spell it. */
-function spell(value, type) {
-  if (value === null) return null;
-  if (isTagged(value)) return { $type: value.type.kind, $value: spell(value.value, value.type) };
-  switch (type.kind) {
-    case 'long':
-    case 'biginteger':
-      return String(value);
-    case 'float':
-    case 'double':
-      return Object.is(value, -0) ? '-0.0' : Number.isFinite(value) ? value : String(value);
-    case 'bytes':
-      return Buffer.from(value).toString('base64');
-    case 'datetime':
-      return isoText(value);
-    case 'map':
-      return Object.fromEntries([...value].map(([key, item]) => [key, spell(item, type.value)]));
-    case 'collection':
-      return value.map((element) => spell(element, type.element));
-    case 'record':
-      if (!type.fields) return value.map((field) => spell(field, BYTES));
-      return Object.fromEntries(type.fields.map((field, i) => [field.name, spell(value[i], field.type)]));
-    default:
-      return value;
-  }
-}
 
 /** The expected rows print a float in its shortest form. */
 function roundFloats(value, type) {
@@ -123,6 +90,7 @@ t.test('a reference table that is written again has the same bytes', async (t) =
   // Its hint gives the files to root, which only root may do.
   const files = Object.create(fs, {
     create: { value: (path) => fs.create(path) },
+    sync: { value: async () => {} },
     makeFolder: { value: (path) => fs.makeFolder(path) },
   });
   for (const name of referenceNames.filter((name) => !NOT_FROM_A_HINT.includes(name))) {

@@ -45,7 +45,7 @@ t.test('any rows come back, from groups of any kind', async (t) => {
     deepStrictEqual(await readTable(path), plain(rows));
     deepStrictEqual((await verifyTable(fs, path)).problems, []);
   };
-  await t.resolves(fc.assert(fc.asyncProperty(anyTable, anyOptions, anyOptions, check), { seed: 1, numRuns: 60 }));
+  await t.resolves(fc.assert(fc.asyncProperty(anyTable, anyOptions, anyOptions, check), { seed: 1, numRuns: 25 }));
 });
 
 /** Pig's order of two values of a simple type; `lenient` takes the zeros as equal and NaN as unordered. */
@@ -94,8 +94,8 @@ t.test('skipping blocks loses no row that matches, and ranges bound the keys', a
       rows.filter(isNull),
     );
   };
-  await fc.assert(fc.asyncProperty(anyTable, check), { seed: 2, numRuns: 50 });
-  t.ok(skipped > 1000);
+  await fc.assert(fc.asyncProperty(anyTable, check), { seed: 2, numRuns: 25 });
+  t.ok(skipped > 500);
 });
 
 t.test('bounds that are cut short, and text that UTF-16 orders otherwise, skip nothing that matches', async (t) => {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import t from 'tap';
 import { parseSchema } from '../../lib/schema/schema-string.ts';
-import { INT, STRING } from '../../lib/schema/types.ts';
+import { INT, mapOf, OPEN_RECORD, STRING } from '../../lib/schema/types.ts';
 import { describeTable } from '../../lib/table/describe.ts';
 import { openTableSink } from '../../lib/table/sink.ts';
 import { writer } from '../../lib/table/tasks.ts';
@@ -30,6 +30,20 @@ t.test('a null map that is split stays null', async (t) => {
   const rows = [[null], [new Map()], [new Map([['a', 1]])]];
   await writeTable(path, 'm:map(int)', [rows], { hint: '[m#{a}]' });
   t.strictSame(await readTable(path), rows);
+});
+
+t.test('values of other types are split and sorted where nothing is lost', async (t) => {
+  const path = `${t.testdir()}/t`;
+  const row = [
+    { type: INT, value: 7 },
+    { type: mapOf(INT), value: new Map([['a', 1]]) },
+  ];
+  await writeTable(path, 'k:long, m:map(bytes)', [[row]], { hint: '[m#{a}]', sortColumns: ['k'] });
+  t.strictSame(await readTable(path), [[row[0], new Map([['a', { type: INT, value: 1 }]])]]);
+  const tooLong = { type: OPEN_RECORD, value: [null, null, null] };
+  await t.rejects(writeTable(`${path}2`, 'r:record(a, b)', [[[tooLong]]], { hint: '[r.a]' }), {
+    code: 'table.wrong-type',
+  });
 });
 
 t.test("the processor's NaN sorts last, as Java's does", async (t) => {
@@ -82,6 +96,14 @@ t.test('SECURE BY sets the mode of a group and no other', { skip: process.platfo
     name: 'FileError',
   });
   t.strictSame(readdirSync(`${path}/..`), ['t']);
+});
+
+t.test('a secured sort column does not leak through the keys in other groups', async (t) => {
+  const path = `${t.testdir()}/t`;
+  const sorted = (hint) => writeTable(path, 'id:int, pin:string', [[[1, '0000']]], { hint, sortColumns: ['pin'] });
+  await t.rejects(sorted('[pin] SECURE BY perm:640; [id] SECURE BY gid:staff'), { code: 'table.secured-key' });
+  await sorted('[pin] AS vault SECURE BY perm:600');
+  t.equal(statSync(`${path}/CG0/part-00000`).mode & 0o777, 0o600);
 });
 
 t.test('whichever call fails, there is the old table or the new one', async (t) => {

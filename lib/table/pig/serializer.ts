@@ -73,7 +73,10 @@ class Tuples {
     }
     const { columns } = this;
     if (columns) return requests.map(({ index }) => (rows ? take(columns[index], rows) : columns[index]));
-    this.records ??= findRecords(this.data, this.length);
+    // The first read goes only as far as it must, since it is often the last.
+    const count = rows ? (rows.at(-1) ?? -1) + 1 : this.length;
+    this.records ??= findRecords(this.data, this.length, count);
+    if (this.records.starts.length < count) this.records = findRecords(this.data, this.length);
     try {
       return readRows(this.records, rows, this.types, requests);
     } catch (error) {

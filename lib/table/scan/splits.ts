@@ -69,11 +69,13 @@ function chooseCuts(streams: Stream[], columns: number): Uint8Array[] {
     .sort((a, b) => compareKeys(a.low, b.low));
   const cuts: Uint8Array[] = [];
   let pending = 0;
+  // Equal datetimes can differ in their offsets, the last two bytes.
+  const ignored = streams[0].keyTypes[columns - 1].kind === 'datetime' ? 2 : 0;
   for (const { low, exact, bytes } of ends.slice(0, -1)) {
     pending += bytes;
-    const previous = cuts.at(-1);
-    if (pending < share || !exact || (previous && compareKeys(low, previous) === 0)) continue;
-    cuts.push(low.slice());
+    const [cut, previous] = [low.slice(0, low.length - ignored), cuts.at(-1)];
+    if (pending < share || !exact || (previous && compareKeys(cut, previous) <= 0)) continue;
+    cuts.push(cut);
     pending %= share;
   }
   return cuts;

@@ -1,6 +1,6 @@
 import { crc32 } from '../../codecs/crc32.ts';
 import { folderMode } from '../../fs/access.ts';
-import type { FileSystem } from '../../fs/file-system.ts';
+import type { Access, FileSystem } from '../../fs/file-system.ts';
 import { joinPath } from '../../fs/paths.ts';
 import { writeFile } from '../../fs/whole-file.ts';
 import { encodeGroupSchema } from '../metadata/group-schema.ts';
@@ -8,17 +8,16 @@ import { encodeManifest, type Manifest } from '../metadata/manifest.ts';
 import { GROUP_SCHEMA_FILE, MANIFEST_FILE, PART_LIST_FILE, TABLE_SCHEMA_FILE } from '../metadata/names.ts';
 import { encodePartList } from '../metadata/part-list.ts';
 import { encodeTableSchema } from '../metadata/table-schema.ts';
-import { accessOf } from './part-writer.ts';
+import { accessOfGroups } from './access.ts';
 import type { WriteJob, WrittenPart } from './write-part.ts';
 
 const OWNER_BITS = 0o700;
 
-export async function makeGroupFolders(fs: FileSystem, { path, layout }: WriteJob): Promise<void> {
-  for (const group of layout.groups) {
-    const access = accessOf(group);
+export async function makeGroupFolders(fs: FileSystem, job: WriteJob): Promise<void> {
+  for (const [index, access] of accessOfGroups(job).entries()) {
     // Until it is finished, the writer needs to fill even a folder that is to be read-only.
     const mode = access?.mode === undefined ? undefined : access.mode | OWNER_BITS;
-    await fs.makeFolder(joinPath(path, group.name), access && { ...access, mode });
+    await fs.makeFolder(joinPath(job.path, job.layout.groups[index].name), access && { ...access, mode });
   }
 }
 
@@ -31,9 +30,10 @@ async function finishGroup(
   job: WriteJob,
   index: number,
   written: WrittenPart[],
+  access: Access | undefined,
 ): Promise<Manifest['groups'][0]> {
   const group = job.layout.groups[index];
-  const [folder, access] = [joinPath(job.path, group.name), accessOf(group)];
+  const folder = joinPath(job.path, group.name);
   const parts = written.map((part, i) => ({ ...part, name: partName(i, written.length), file: part.files[index] }));
   const finalNames = new Map(written.map(({ name }, i) => [name, parts[i].name]));
   // Whatever else is here comes from a task that was run twice.
@@ -49,7 +49,9 @@ async function finishGroup(
 /** Turns the parts that tasks have left in a staged folder into a whole table. */
 export async function finishTable(fs: FileSystem, job: WriteJob, parts: WrittenPart[]): Promise<void> {
   const groups: Manifest['groups'] = [];
-  for (const index of job.layout.groups.keys()) groups.push(await finishGroup(fs, job, index, parts));
+  for (const [index, access] of accessOfGroups(job).entries()) {
+    groups.push(await finishGroup(fs, job, index, parts, access));
+  }
   const tableSchema = encodeTableSchema(job.layout, job.sortColumns);
   const memoryBytes = Math.ceil(parts.reduce((sum, { bytes }) => sum + bytes, 0));
   await writeFile(fs, joinPath(job.path, MANIFEST_FILE), await encodeManifest({ tableSchema, memoryBytes, groups }));

@@ -13,10 +13,6 @@ import type { BlockEncoder } from '../serializer.ts';
 import { loadSerializer } from '../serializers.ts';
 import { encodeStatistics, statisticsOf } from '../statistics.ts';
 
-export function accessOf({ security }: ColumnGroup): Access | undefined {
-  return security && { owner: security.uid, group: security.gid, mode: security.perm };
-}
-
 /** Writes one part of one group. */
 export class PartWriter {
   private readonly group: ColumnGroup;
@@ -32,12 +28,12 @@ export class PartWriter {
     this.index = { codec: group.compressor, firstKey: NO_KEY, blocks: [] };
   }
 
-  static async create(fs: FileSystem, path: string, group: ColumnGroup): Promise<PartWriter> {
+  static async create(fs: FileSystem, path: string, group: ColumnGroup, access?: Access): Promise<PartWriter> {
     const encode = (await loadSerializer(group.serializer)).encoder(
       typesOf(group.columns),
       await loadCodec(group.compressor),
     );
-    return new PartWriter(group, await fs.create(path, accessOf(group)), encode);
+    return new PartWriter(group, await fs.create(path, access), encode);
   }
 
   async writeBlock(batch: Batch, keys: BytesVector | null): Promise<void> {

@@ -10,6 +10,7 @@ import { encodeKeys } from '../keys.ts';
 import { MAX_BLOCK_ROWS } from '../metadata/block-index.ts';
 import { BYTE_ORDER } from '../metadata/names.ts';
 import type { Part, PartFile } from '../metadata/part-list.ts';
+import { accessOfGroups } from './access.ts';
 import { cutBlocks } from './cut-blocks.ts';
 import { PartWriter } from './part-writer.ts';
 import { declaredOrRefused, outOfOrder, RowRefusal } from './refusal.ts';
@@ -76,11 +77,14 @@ export async function* writePart(
   const { schema, groups } = job.layout;
   const blockRows = groups.every(({ serializer }) => serializer === 'columnar') ? MAX_BLOCK_ROWS : TUPLE_BLOCK_ROWS;
   const part: WrittenPart = { name: `_${attempt}`, rows: 0, firstKey: NO_KEY, lastKey: NO_KEY, files: [], bytes: 0 };
+  const access = accessOfGroups(job);
   const writers: PartWriter[] = [];
   try {
     for await (const { batch, bytes } of cutBlocks(batches, typesOf(schema), blockRows)) {
       for (const group of groups.slice(writers.length)) {
-        writers.push(await PartWriter.create(fs, joinPath(job.path, group.name, part.name), group));
+        writers.push(
+          await PartWriter.create(fs, joinPath(job.path, group.name, part.name), group, access[writers.length]),
+        );
       }
       await writeBlock(job, writers, part, batch);
       part.bytes += bytes;
