@@ -1,3 +1,4 @@
+import { rowRange } from '../../vector/arrays.ts';
 import { take } from '../../vector/take.ts';
 import { type BytesVector, isNull } from '../../vector/vector.ts';
 import type { Members } from './split.ts';
@@ -34,27 +35,29 @@ export function groupByField(
   const { values } = members;
   const objects = members.lists.listOf(values);
   const { firsts, nexts } = chain(fieldOfMember, fieldCount);
-  const column = (index: number): BytesVector => {
-    const { length } = objects;
-    const [starts, ends] = [
-      bare?.starts.slice() ?? new Int32Array(length),
-      bare?.ends.slice() ?? new Int32Array(length),
+  const field = (index: number, rows = rowRange(0, objects.length)): BytesVector => {
+    const [starts, ends, valid] = [
+      new Int32Array(rows.length),
+      new Int32Array(rows.length),
+      new Uint8Array(rows.length),
     ];
-    const valid = new Uint8Array(length);
-    for (let row = 0, member = firsts[index]; row < length; row++) {
-      if (bare && isNull(objects, row) && !isNull(bare, row)) valid[row] = 1;
+    for (let i = 0, member = firsts[index]; i < rows.length; i++) {
+      const row = rows[i];
+      if (bare && isNull(objects, row) && !isNull(bare, row)) {
+        starts[i] = bare.starts[row];
+        ends[i] = bare.ends[row];
+        valid[i] = 1;
+      }
       for (; member >= 0 && member < objects.ends[row]; member = nexts[member]) {
-        starts[row] = values.starts[member];
-        ends[row] = values.ends[member];
-        valid[row] = values.valid === null ? 1 : values.valid[member];
+        if (member < objects.starts[row]) continue;
+        starts[i] = values.starts[member];
+        ends[i] = values.ends[member];
+        valid[i] = values.valid === null ? 1 : values.valid[member];
       }
     }
-    return { ...values, length, valid: valid.includes(0) ? valid : null, starts, ends };
+    return { ...values, length: rows.length, valid: valid.includes(0) ? valid : null, starts, ends };
   };
-  return {
-    field: (index, rows) => someRows(column(index), rows),
-    valid: objects.valid,
-  };
+  return { field, valid: objects.valid };
 }
 
 export function uniformFields(json: BytesVector, columns: BytesVector[], fieldOfColumn: Int32Array): Fields {

@@ -58,7 +58,7 @@ export function readDateTimes(text: BytesVector, offsetAt: OffsetAt, onMisfit: O
   const { data, starts, ends, length } = text;
   const [millis, offsets] = [new Float64Array(length), new Int32Array(length)];
   const [view, months] = [viewOf(data), new Map<number, number>()];
-  let valid = text.valid?.slice() ?? null;
+  let valid: Uint8Array | null = text.valid?.slice() ?? null;
   for (let row = 0; row < length; row++) {
     if (valid?.[row] === 0) continue;
     const size = ends[row] - starts[row];

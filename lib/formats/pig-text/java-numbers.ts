@@ -56,7 +56,7 @@ export function normaliseBigInteger(text: string): string | undefined {
 }
 
 /** As Java's `BigDecimal.toString`, for the number `unscaled` × 10^-`scale`. */
-export function printBigDecimal(unscaled: bigint | string, scale: number): string {
+function printBigDecimal(unscaled: bigint | string, scale: number): string {
   const text = String(unscaled);
   const sign = text[0] === '-' ? '-' : '';
   const digits = text.slice(sign.length);

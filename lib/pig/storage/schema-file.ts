@@ -13,6 +13,7 @@ import {
   recordOf,
   type Schema,
 } from '../../schema/types.ts';
+import { SHORT_STRING, TAGS } from '../../table/pig/tags.ts';
 import { decodeText, encodeText } from '../../vector/utf8.ts';
 
 /** Pig's ResourceSchema, as it lies in a `.pig_schema` file. */
@@ -22,21 +23,7 @@ interface StoredSchema {
 
 const SCHEMA_FILE = '.pig_schema';
 
-const TYPE_CODES: Record<DataType['kind'], number> = {
-  bool: 5,
-  int: 10,
-  long: 15,
-  float: 20,
-  double: 25,
-  datetime: 30,
-  bytes: 50,
-  string: 55,
-  biginteger: 65,
-  bigdecimal: 70,
-  map: 100,
-  record: 110,
-  collection: 120,
-};
+const TYPE_CODES = { ...TAGS, string: SHORT_STRING };
 
 function innerFields(type: DataType): Field[] | null {
   if (type.kind === 'map') return type.value.kind === 'bytes' ? null : [{ name: '', type: type.value }];
