@@ -16,7 +16,7 @@ import { type SelectOptions, selectFromPlan, selectFromTable } from './select.ts
 /** Paths, or a stream of bytes such as standard input. */
 export type Input = Paths | AsyncIterable<Uint8Array>;
 
-export interface InputOptions extends FileOptions, SelectOptions, Omit<ReadOptions, 'schema'> {
+export interface InputOptions extends FileOptions, SelectOptions, Omit<ReadOptions, 'schema' | 'truncateTimes'> {
   /** `table`, or a format's name. By default it is found from the file's name, then from its first bytes. */
   from?: string;
   /** For text, the columns, instead of inferring them. For typed input, new names or wider types, by position. */

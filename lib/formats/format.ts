@@ -39,6 +39,8 @@ export interface ReadOptions {
   bytes?: 'text' | 'base64';
   /** For text formats. After an error with the code `text.late-misfit`, `all` gives a schema that fits. */
   inferFrom?: 'start' | 'all';
+  /** For Parquet, Arrow and Avro: drops a timestamp's digits past the millisecond, which are otherwise an error. */
+  truncateTimes?: boolean;
 }
 
 export interface WriteOptions {

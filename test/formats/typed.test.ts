@@ -39,10 +39,11 @@ async function write(name, schema, rows, options = {}) {
   if (options.stream) writeFileSync(`${folder}/${name}`, Buffer.concat(pieces));
 }
 
-async function read(name, schemaText?) {
+async function read(name, schemaText?, truncateTimes?) {
   const format = await findFormat(formatOf(name));
   const source = await format.openSource(fs, await expandFiles(fs, name), {
     schema: schemaText && parseSchema(schemaText),
+    truncateTimes,
   });
   const positions = source.schema.map((_, index) => index);
   const { reader, job, splits } = await source.plan({ columns: positions.map((index) => ({ index })) });
@@ -229,6 +230,7 @@ t.test('types that we lack are read without changing a value', async (t) => {
     message: /"t" holds 1960-01-02T03:04:05.678901Z/,
   });
   t.same((await read('fine.parquet', 'at:string')).rows, [['1960-01-02T03:04:05.678901Z']]);
+  t.same((await read('fine.parquet', undefined, true)).rows, [[utc('1960-01-02T03:04:05.678Z')]]);
   await t.rejects(read('fine.parquet', 'at:int'), { code: 'format.schema-unfit' });
 });
 

@@ -17,6 +17,8 @@ import { printTextVector } from '../pig-text/print.ts';
 import { decimalText, fromBigEndian, hex } from './decimals.ts';
 import { type Leaf, naturalType } from './shape.ts';
 
+type Timestamp = Extract<Leaf, { digits: number }>;
+
 export const DAY_MILLIS = 86_400_000;
 const MAX_MILLIS = 8.64e15;
 const JULIAN_1970 = 2_440_588n;
@@ -80,7 +82,7 @@ function timestampText(ticks: bigint, digits: number, column: string): string {
   return `${new Date(millis).toISOString().slice(0, -5)}${digits ? `.${String(fraction).padStart(digits, '0')}` : ''}Z`;
 }
 
-function timestampMillis(raw: Vector, digits: number, column: string): Vector {
+function timestampMillis(raw: Vector, { digits, truncates }: Timestamp, column: string): Vector {
   const tooFine = (ticks: bigint): DataError =>
     unfit(
       column,
@@ -90,8 +92,9 @@ function timestampMillis(raw: Vector, digits: number, column: string): Vector {
   if (raw.kind !== 'long') {
     const unit = 10n ** BigInt(digits);
     const convert = (ticks: bigint): number => {
-      if ((ticks * 1000n) % unit !== 0n) throw tooFine(ticks);
-      return checkedMillis(Number((ticks * 1000n) / unit), column);
+      const rest = (ticks * 1000n) % unit;
+      if (rest !== 0n && !truncates) throw tooFine(ticks);
+      return checkedMillis(Number((ticks * 1000n) / unit) - (rest < 0 ? 1 : 0), column);
     };
     return mapIntegers(raw, LONG, convert, impalaNanos);
   }
@@ -99,9 +102,9 @@ function timestampMillis(raw: Vector, digits: number, column: string): Vector {
   const millis = new Float64Array(raw.length);
   for (let row = 0; row < millis.length; row++) {
     if (raw.valid?.[row] === 0) continue;
-    const whole = Math.trunc(raw.values[row] / divisor);
-    if (whole * divisor !== raw.values[row]) throw tooFine(BigInt(raw.values[row]));
-    millis[row] = checkedMillis(whole * factor, column);
+    const rest = raw.values[row] % divisor;
+    if (rest !== 0 && !truncates) throw tooFine(BigInt(raw.values[row]));
+    millis[row] = checkedMillis(((raw.values[row] - rest) / divisor) * factor - (rest < 0 ? 1 : 0), column);
   }
   return fixedVector('long', millis, raw.valid);
 }
@@ -111,10 +114,10 @@ function inUtc(millis: Vector): Vector {
   return recordVector([millis, fixedVector('int', new Int32Array(length), valid)], length, valid);
 }
 
-function readTimestamps(raw: Vector, digits: number, type: SimpleType, column: string): Vector {
-  if (type.kind === 'datetime') return inUtc(timestampMillis(raw, digits, column));
+function readTimestamps(raw: Vector, leaf: Timestamp, type: SimpleType, column: string): Vector {
+  if (type.kind === 'datetime') return inUtc(timestampMillis(raw, leaf, column));
   if (type.kind === 'long') return mapIntegers(raw, type, (ticks) => checkedLong(ticks, column), impalaNanos);
-  return mapIntegers(raw, type, (ticks) => timestampText(ticks, digits, column), impalaNanos);
+  return mapIntegers(raw, type, (ticks) => timestampText(ticks, leaf.digits, column), impalaNanos);
 }
 
 function readDates({ values, valid }: IntVector, type: SimpleType, column: string): Vector {
@@ -131,7 +134,7 @@ function readDates({ values, valid }: IntVector, type: SimpleType, column: strin
 export function readLeaf(raw: Vector, leaf: Leaf, type: SimpleType, column: string): Vector {
   switch (leaf.kind) {
     case 'timestamp':
-      return readTimestamps(raw, leaf.digits, type, column);
+      return readTimestamps(raw, leaf, type, column);
     case 'date':
       return readDates(raw as IntVector, type, column);
     case 'time':

@@ -25,7 +25,7 @@ export type Leaf =
   /** Days since 1970. */
   | { kind: 'date' }
   /** An int or a long; or for a timestamp, Impala's twelve bytes. */
-  | { kind: 'timestamp' | 'time'; digits: number }
+  | { kind: 'timestamp' | 'time'; digits: number; truncates?: boolean }
   /** The unscaled value, as an int, a long or big-endian bytes. */
   | { kind: 'decimal'; scale: number; precision?: number }
   | { kind: 'uuid' }
@@ -83,6 +83,15 @@ export function naturalType(shape: Shape): DataType {
     default:
       return { kind: NATURAL_KINDS[shape.kind] ?? (shape.kind as PlainKind) };
   }
+}
+
+/** The same shape, with timestamps that drop their digits past the millisecond instead of refusing them. */
+export function truncatingTimes(shape: Shape): Shape {
+  if (shape.kind === 'timestamp') return { ...shape, truncates: true };
+  if (shape.kind === 'list') return { ...shape, item: truncatingTimes(shape.item) };
+  if (shape.kind === 'map') return { ...shape, value: truncatingTimes(shape.value) };
+  if (shape.kind !== 'record') return shape;
+  return { ...shape, fields: shape.fields.map((field) => ({ ...field, shape: truncatingTimes(field.shape) })) };
 }
 
 function unwritable(format: string, path: string, what: string, help: string): DataError {

@@ -7,7 +7,7 @@ import type { ReadOptions } from '../format.ts';
 import { restoreElementNames } from './element-names.ts';
 import { fits } from './from-raw.ts';
 import type { FilePiece, ScanJob } from './reader.ts';
-import { naturalType } from './shape.ts';
+import { naturalType, truncatingTimes } from './shape.ts';
 import { describeFile, type FileDescription, type TypedFormat } from './typed-format.ts';
 
 const FILES_AT_ONCE = 16;
@@ -102,6 +102,8 @@ export async function openTypedSource<Layout, Section>(
   for (let i = 0; i < entries.length; i += FILES_AT_ONCE) {
     files.push(...(await Promise.all(entries.slice(i, i + FILES_AT_ONCE).map(open))));
   }
+  if (options.truncateTimes)
+    for (const column of files.flatMap(({ columns }) => columns)) column.shape = truncatingTimes(column.shape);
   const natural = unite(files);
   if (options.schema) checkWanted(options.schema, natural, files);
   const schema = options.schema ?? natural;
