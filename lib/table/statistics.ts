@@ -6,6 +6,7 @@ import { take } from '../vector/take.ts';
 import type { BytesVector, DictionaryVector, FixedVector, Vector } from '../vector/vector.ts';
 import { higherKey, keyAt, lowerKey } from './key-bounds.ts';
 import { encodeKeys, isKeyType } from './keys.ts';
+import { weigh } from './weigh.ts';
 
 /** Longer bounds are cut to this length. */
 export const BOUND_BYTES = 64;
@@ -26,15 +27,18 @@ export const narrowestBounds = (all: Bounds[]): Bounds =>
 export interface Statistics {
   rows: number;
   nulls?: number;
+  /** About how much memory the values take once they are decoded. */
+  bytes?: number;
   bounds?: Bounds;
 }
 
 export function statisticsOf(vector: Vector, type: DataType): Statistics {
   const { valid, length: rows } = vector;
   const nulls = valid ? countNulls(valid) : 0;
-  if (nulls === rows || vector.kind === 'variant' || !isKeyType(type)) return { rows, nulls };
+  const bytes = Math.ceil(weigh(vector));
+  if (nulls === rows || vector.kind === 'variant' || !isKeyType(type)) return { rows, nulls, bytes };
   const keys = encodeKeys([extremesOf(vector)], [type]);
-  return { rows, nulls, bounds: { min: cutBound(keyAt(keys, 0)), max: cutBound(keyAt(keys, 1)) } };
+  return { rows, nulls, bytes, bounds: { min: cutBound(keyAt(keys, 0)), max: cutBound(keyAt(keys, 1)) } };
 }
 
 function countNulls(valid: Uint8Array): number {
@@ -147,8 +151,11 @@ function isBefore(view: DataView, a: number, aEnd: number, b: number, bEnd: numb
 
 export function encodeStatistics(columns: Statistics[]): Uint8Array {
   const out = new ByteWriter();
-  for (const { nulls = 0, bounds } of columns) {
-    out.vint(nulls).vint(bounds ? 1 : 0);
+  for (const { nulls = 0, bytes = 0, bounds } of columns) {
+    out
+      .vint(nulls)
+      .vint(bytes)
+      .vint(bounds ? 1 : 0);
     if (bounds) out.vbytes(bounds.min).vbytes(bounds.max);
   }
   return out.finish();
@@ -158,8 +165,13 @@ export function decodeStatistics(bytes: Uint8Array, rows: number): Statistics[] 
   const reader = new ByteReader(bytes);
   const columns: Statistics[] = [];
   while (reader.remaining > 0) {
-    const nulls = reader.size();
-    columns.push({ rows, nulls, bounds: reader.vint() ? { min: reader.vbytes(), max: reader.vbytes() } : undefined });
+    const [nulls, size] = [reader.size(), reader.size()];
+    columns.push({
+      rows,
+      nulls,
+      bytes: size,
+      bounds: reader.vint() ? { min: reader.vbytes(), max: reader.vbytes() } : undefined,
+    });
   }
   return columns;
 }

@@ -153,6 +153,14 @@ t.test('large sorted tables are cut by key, and merged in order', async (t) => {
   );
 });
 
+t.test('a split is sized by its decoded values, however well they are packed', async (t) => {
+  const [path, rows] = [newPath(), Array.from({ length: 1000 }, () => [1, 'x'.repeat(100)])];
+  await write(path, 'n:int, s:string', [rows], { hint: '[n, s] SERIALIZE BY columnar' });
+  const source = await openTableSource(fs, path);
+  const bytesOf = async (index) => (await source.plan({ columns: [{ index }] })).splits[0].bytes;
+  t.strictSame([await bytesOf(0), await bytesOf(1)], [32_000, 104_000]);
+});
+
 t.test('a union has every column, and numbers its tables', async (t) => {
   const source = await openTableSource(fs, `${REFERENCE}/t2, ${REFERENCE}/t{3,1}`, {
     projection: 'id, score, source_table, x',

@@ -13,8 +13,8 @@ import type { Run } from './job.ts';
 import type { Recipe } from './recipe.ts';
 import type { RowsTest } from './skipping.ts';
 
-/** Packed columns take far more room, and work, once they are decoded. */
-const BYTES_PER_VALUE = 8;
+/** However narrow rows are, each costs some work further on, which threads should share. */
+const MIN_ROW_BYTES = 32;
 
 /** One table's share of a scan. */
 export interface TableScan {
@@ -88,8 +88,9 @@ class BlockWalk {
     const { pages, rows } = this.place;
     const { wanted, serializer } = this.request;
     if (wanted.length === 0) return 0;
-    const read = serializer === 'columnar' ? wanted.map(({ index }) => pages[index]) : pages;
-    return Math.max(rawSizeOf(read) / rows, wanted.length * BYTES_PER_VALUE);
+    if (serializer !== 'columnar') return rawSizeOf(pages) / rows;
+    // Packed pages say little of the room that their values need.
+    return wanted.reduce((sum, _, position) => sum + (this.statisticsOf(position)?.bytes ?? 0), 0) / rows;
   }
 
   moveTo(row: number): void {
@@ -118,7 +119,8 @@ function runsOfPart(scan: TableScan, part: Part, walks: BlockWalk[]): PlannedRun
       return stored ?? knownFromKeys(scan, column, end - start, keys);
     };
     if (scan.test && !scan.test(known)) continue;
-    const bytes = (end - start) * walks.reduce((sum, walk) => sum + walk.bytesPerRow, 1);
+    const rowBytes = walks.reduce((sum, walk) => sum + walk.bytesPerRow, 0);
+    const bytes = (end - start) * (rowBytes > 0 ? Math.max(rowBytes, MIN_ROW_BYTES) : 1);
     runs.push({ run: { table: scan.number, start, end, blocks: walks.map((walk) => walk.place) }, bytes, keys });
   }
   return runs;

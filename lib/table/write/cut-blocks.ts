@@ -1,41 +1,11 @@
 import type { DataType } from '../../schema/types.ts';
-import { packList } from '../../vector/compact.ts';
 import { concatBatches } from '../../vector/concat.ts';
 import { sliceBatch } from '../../vector/slice.ts';
-import { type Batch, isFixed, type Vector } from '../../vector/vector.ts';
+import type { Batch } from '../../vector/vector.ts';
+import { weighAll } from '../weigh.ts';
 
 /** Over all groups. A single row may be larger. */
 const BLOCK_BYTES = 16 * 2 ** 20;
-
-function sum<T>(items: readonly T[], size: (item: T) => number): number {
-  return items.reduce((total, item) => total + size(item), 0);
-}
-
-/** About how many bytes these very rows take, whatever else their memory holds. */
-function weigh(vector: Vector): number {
-  if (isFixed(vector)) return vector.values.byteLength;
-  let bytes = 4 * vector.length;
-  switch (vector.kind) {
-    case 'bytes': {
-      const { starts, ends } = vector;
-      for (let row = 0; row < starts.length; row++) bytes += ends[row] - starts[row];
-      return bytes;
-    }
-    case 'dictionary': {
-      const [{ starts, ends }, { codes }] = [vector.entries, vector];
-      for (let row = 0; row < codes.length; row++) bytes += ends[codes[row]] - starts[codes[row]];
-      return bytes;
-    }
-    case 'record':
-      return sum(vector.fields, weigh);
-    case 'list':
-      return bytes + weigh(packList(vector).items);
-    case 'variant': {
-      const means = vector.members.map((member) => weigh(member.vector) / (member.vector.length || 1));
-      return vector.tags.reduce((total, tag) => total + (means[tag] ?? 0), bytes);
-    }
-  }
-}
 
 interface Rows {
   batch: Batch;
@@ -44,7 +14,7 @@ interface Rows {
 
 /** Even slices that each fit a block. */
 function* fittingSlices(batch: Batch, blockRows: number): Generator<Rows> {
-  const bytes = batch.length > blockRows ? 0 : sum(batch.columns, weigh);
+  const bytes = batch.length > blockRows ? 0 : weighAll(batch.columns);
   const count = Math.min(batch.length, Math.ceil(Math.max(batch.length / blockRows, bytes / BLOCK_BYTES)));
   if (count === 1) return yield { batch, bytes };
   const edge = (i: number): number => Math.floor((batch.length * i) / count);
