@@ -9,6 +9,7 @@ import type { BytesVector } from '../../vector/vector.ts';
 import { lineAt } from '../locate-sample.ts';
 import { asBuffer, LF } from './bytes.ts';
 import type { Chunk } from './chunks.ts';
+import { isAllUtf8 } from './read-simple.ts';
 import type { TextFile } from './text-file.ts';
 
 const MAX_SHOWN_BYTES = 60;
@@ -65,12 +66,13 @@ export function misfit(text: BytesVector, row: number, column: string, type: Dat
 }
 
 export function checkUtf8({ data, origin }: Chunk): void {
-  if (isUtf8(data)) return;
+  if (isAllUtf8(data)) return;
   const bytes = asBuffer(data);
   let start = 0;
   for (let end = bytes.indexOf(LF); end >= 0 && isUtf8(data.subarray(start, end)); end = bytes.indexOf(LF, start)) {
     start = end + 1;
   }
-  const help = 'name its encoding, such as --encoding windows-1252 for a file that Excel saved in western Europe or America';
+  const help =
+    'name its encoding, such as --encoding windows-1252 for a file that Excel saved in western Europe or America';
   throw new TextFault(origin.offset + start, 'text.encoding', 'the text is not UTF-8', help);
 }

@@ -29,15 +29,17 @@ export function textAt({ data, starts, ends }: BytesVector, row: number): string
   return String.fromCharCode.apply(null, codes);
 }
 
-const checkedData = new WeakSet<Uint8Array>();
+const checkedData = new WeakMap<Uint8Array, boolean>();
+
+/** Every column of a chunk asks, so the answer is kept. */
+export function isAllUtf8(data: Uint8Array): boolean {
+  if (!checkedData.has(data)) checkedData.set(data, isUtf8(data));
+  return checkedData.get(data) as boolean;
+}
 
 /** Text as a string column. As in Java, bytes that are not UTF-8 become replacement characters. */
 export function readStrings(text: BytesVector): BytesVector {
-  if (checkedData.has(text.data)) return text;
-  if (isUtf8(text.data)) {
-    checkedData.add(text.data);
-    return text;
-  }
+  if (isAllUtf8(text.data)) return text;
   const strings = Array.from({ length: text.length }, (_, row) => (isNull(text, row) ? null : textAt(text, row)));
   return fromValues(strings, { kind: 'string' }) as BytesVector;
 }

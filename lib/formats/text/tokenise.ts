@@ -35,8 +35,10 @@ export class Tokens {
     this.hasInnerQuotes = false;
     this.badQuoteAt = -1;
     const whole = Math.floor(data.length / BLOCK);
-    if (delimiter <= CR && !quotes) markControls(viewOf(data), whole, this.masks);
-    else markSpecials(viewOf(data), whole, this.masks, delimiter, quotes ? QUOTE : delimiter);
+    const view = viewOf(data);
+    if (delimiter <= CR) markControls(view, whole, this.masks);
+    else markControlsAnd(delimiter, view, whole, this.masks);
+    if (quotes) addQuotes(view, whole, this.masks);
     if (whole < blocks) this.masks[whole] = ~(-1 << (data.length % BLOCK));
     const separator = delimiter === NO_DELIMITER ? -1 : delimiter;
     if (quotes) this.hideQuoted(data, blocks, separator);
@@ -145,18 +147,29 @@ function markControls(view: DataView, blocks: number, masks: Int32Array): void {
   }
 }
 
-function markSpecials(view: DataView, blocks: number, masks: Int32Array, first: number, second: number): void {
-  const a = Math.imul(first, 0x0101_0101);
-  const b = Math.imul(second, 0x0101_0101);
+function markControlsAnd(delimiter: number, view: DataView, blocks: number, masks: Int32Array): void {
+  const pattern = Math.imul(delimiter, 0x0101_0101);
   for (let block = 0; block < blocks; block++) {
     let mask = 0;
     for (let i = 0, at = block << 5; i < BLOCK; i += 8, at += 8) {
       const low = view.getInt32(at, true);
       const high = view.getInt32(at + 4, true);
-      const lowBits = controlBytes(low) | zeroBytes(low ^ a) | zeroBytes(low ^ b);
-      const highBits = controlBytes(high) | zeroBytes(high ^ a) | zeroBytes(high ^ b);
-      mask |= gatherBits(lowBits, highBits) << i;
+      mask |=
+        gatherBits(controlBytes(low) | zeroBytes(low ^ pattern), controlBytes(high) | zeroBytes(high ^ pattern)) << i;
     }
     masks[block] = mask;
+  }
+}
+
+const quoteBits = (view: DataView, at: number): number =>
+  gatherBits(zeroBytes(view.getInt32(at, true) ^ 0x2222_2222), zeroBytes(view.getInt32(at + 4, true) ^ 0x2222_2222));
+
+function addQuotes(view: DataView, blocks: number, masks: Int32Array): void {
+  for (let block = 0, at = 0; block < blocks; block++, at += BLOCK) {
+    masks[block] |=
+      quoteBits(view, at) |
+      (quoteBits(view, at + 8) << 8) |
+      (quoteBits(view, at + 16) << 16) |
+      (quoteBits(view, at + 24) << 24);
   }
 }
