@@ -66,10 +66,14 @@ function unpackNarrow(bits: DataView, base: number, width: number, out: Int32Arr
 
 function pickNarrow(bits: DataView, base: number, width: number, picks: Int32Array, out: Int32Array): void {
   const mask = (1 << width) - 1;
-  for (let i = 0; i < picks.length; i++) {
-    const bit = Math.imul(picks[i], width);
-    out[i] = (((bits.getInt32(bit >> 3, true) >> (bit & 7)) & mask) + base) | 0;
+  let i = 0;
+  for (; i < picks.length - 3; i += 4) {
+    out[i] = valueAt(bits, Math.imul(picks[i], width), mask, base);
+    out[i + 1] = valueAt(bits, Math.imul(picks[i + 1], width), mask, base);
+    out[i + 2] = valueAt(bits, Math.imul(picks[i + 2], width), mask, base);
+    out[i + 3] = valueAt(bits, Math.imul(picks[i + 3], width), mask, base);
   }
+  for (; i < picks.length; i++) out[i] = valueAt(bits, Math.imul(picks[i], width), mask, base);
 }
 
 function pickWide(bits: DataView, base: number, width: number, picks: Picks, out: Int32Array): void {

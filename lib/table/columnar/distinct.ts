@@ -65,7 +65,15 @@ export function estimateDistinct({ firsts, codes }: Distinct, count: number): nu
 export function checkCodes(codes: Int32Array, size: number): Int32Array {
   const last = size - 1;
   let signs = 0;
-  for (let i = 0; i < codes.length; i++) signs |= codes[i] | (last - codes[i]);
+  let i = 0;
+  for (; i < codes.length - 3; i += 4) {
+    const a = codes[i];
+    const b = codes[i + 1];
+    const c = codes[i + 2];
+    const d = codes[i + 3];
+    signs |= a | b | c | d | (last - a) | (last - b) | (last - c) | (last - d);
+  }
+  for (; i < codes.length; i++) signs |= codes[i] | (last - codes[i]);
   if (signs < 0) throw malformed('a page has a code that is not in its dictionary');
   return codes;
 }

@@ -67,7 +67,14 @@ function readOffsets(page: PageReader, count: number, picks: Picks): Float64Arra
   const base = checkNear(page.i64());
   const offsets = readInts(page, count, picks);
   const values = new Float64Array(offsets.length);
-  for (let i = 0; i < values.length; i++) values[i] = base + offsets[i];
+  let i = 0;
+  for (; i < values.length - 3; i += 4) {
+    values[i] = base + offsets[i];
+    values[i + 1] = base + offsets[i + 1];
+    values[i + 2] = base + offsets[i + 2];
+    values[i + 3] = base + offsets[i + 3];
+  }
+  for (; i < values.length; i++) values[i] = base + offsets[i];
   return values;
 }
 

@@ -22,7 +22,6 @@ const MAX_COLUMN_VALUES = 2 ** 26 - 1;
 const FREE_VALUES = 2 ** 20;
 const VALUES_PER_BYTE = 256;
 
-const MIN_COMPRESSED_BYTES = 48;
 const PROBE_BYTES = 4096;
 
 /** Which of a column's values to decode, in any order and with repeats; null means all. */
@@ -34,7 +33,12 @@ function weightOf(type: DataType): number {
   return 1;
 }
 
-const isWorthIt = (stored: Uint8Array, raw: Uint8Array): boolean => stored.length <= raw.length - raw.length / 24;
+/**
+ * A scan that meets no compressed section never runs the codec. That matters with lz4, whose first
+ * call makes V8 slow down every loop over a typed array. So a small saving is left alone.
+ */
+const isWorthIt = (storedSize: number, rawSize: number): boolean =>
+  rawSize - storedSize >= Math.max(512, Math.min(2048, rawSize * 0.3), rawSize / 24);
 
 export class PageWriter extends ByteWriter {
   private readonly codec: Codec;
@@ -72,14 +76,15 @@ export class PageWriter extends ByteWriter {
   }
 
   section(raw: Uint8Array): void {
-    const compressed = raw.length < MIN_COMPRESSED_BYTES ? raw : this.codec.compress(raw, 'thorough');
-    this.putSection(isWorthIt(compressed, raw) ? compressed : raw, raw.length);
+    const compressed = isWorthIt(0, raw.length) ? this.codec.compress(raw, 'thorough') : raw;
+    this.putSection(isWorthIt(compressed.length, raw.length) ? compressed : raw, raw.length);
   }
 
   /** For packed numbers, which seldom compress: a sample decides whether to try. */
   probedSection(raw: Uint8Array): void {
     const probe = raw.subarray(raw.length >> 1, (raw.length >> 1) + PROBE_BYTES);
-    if (raw.length < 4 * PROBE_BYTES || isWorthIt(this.codec.compress(probe), probe)) this.section(raw);
+    const expectedSize = (): number => (raw.length * this.codec.compress(probe).length) / PROBE_BYTES;
+    if (raw.length < 4 * PROBE_BYTES || isWorthIt(expectedSize(), raw.length)) this.section(raw);
     else this.putSection(raw, raw.length);
   }
 

@@ -2,7 +2,8 @@
 import { malformed } from '../../tfile/byte-reader.ts';
 import { viewOf } from '../../vector/arrays.ts';
 import { takeBytes } from '../../vector/take.ts';
-import { gatherInts } from './ints.ts';
+import { checkCodes } from './distinct.ts';
+import { gatherInts, readInts, writeInts } from './ints.ts';
 import type { PageReader, PageWriter, Picks } from './page.ts';
 import { scratchBytes, scratchInts } from './scratch.ts';
 
@@ -46,6 +47,16 @@ function setBits(words: Int32Array): Int32Array {
   return rows.subarray(0, count);
 }
 
+/** Where few rows have a value, the gaps between them take less room than a bitmap. */
+const isSparse = (present: number, count: number): boolean => present * 8 < count;
+
+function gapsBefore(rows: Int32Array): Int32Array {
+  const gaps = scratchInts(rows.length);
+  gaps[0] = rows[0];
+  for (let i = 1; i < rows.length; i++) gaps[i] = rows[i] - rows[i - 1] - 1;
+  return gaps;
+}
+
 /** Returns the rows that are not null, or null if that is all of them. */
 export function writeValidity(page: PageWriter, valid: Uint8Array | null): Int32Array | null {
   if (!valid?.includes(0)) {
@@ -55,8 +66,21 @@ export function writeValidity(page: PageWriter, valid: Uint8Array | null): Int32
   const words = packBits(valid);
   const rows = setBits(words);
   page.vint(valid.length - rows.length);
-  if (rows.length > 0) page.section(bytesOf(words, valid.length));
+  if (!isSparse(rows.length, valid.length)) page.section(bytesOf(words, valid.length));
+  else if (rows.length > 0) writeInts(page, gapsBefore(rows));
   return rows;
+}
+
+function readGaps(page: PageReader, present: number, count: number): Int32Array {
+  const rows = checkCodes(readInts(page, present, null), count);
+  for (let i = 1; i < present; i++) rows[i] = Math.min(count, rows[i - 1] + 1 + rows[i]);
+  return rows;
+}
+
+function readBitmap(page: PageReader, count: number): Int32Array {
+  const words = emptyWords(count);
+  bytesOf(words, count).set(page.section(Math.ceil(count / 8)));
+  return setBits(words);
 }
 
 function markRows(rows: Int32Array, valid: Uint8Array, slots: Int32Array): void {
@@ -70,9 +94,7 @@ function markRows(rows: Int32Array, valid: Uint8Array, slots: Int32Array): void 
 export function readValidity(page: PageReader, count: number, picks: Picks): Validity {
   const present = count - page.count(count, 0);
   if (present === count || present === 0) return { present, valid: null, picks };
-  const words = emptyWords(count);
-  bytesOf(words, count).set(page.section(Math.ceil(count / 8)));
-  const rows = setBits(words);
+  const rows = isSparse(present, count) ? readGaps(page, present, count) : readBitmap(page, count);
   if (rows.length !== present || rows[present - 1] >= count) throw malformed('a page miscounts its nulls');
   const [valid, slots] = [picks ? scratchBytes(count).fill(0) : new Uint8Array(count), scratchInts(count).fill(0)];
   markRows(rows, valid, slots);
