@@ -40,10 +40,38 @@ export function packBytes(vector: BytesVector): BytesVector {
   const { starts, ends, length, valid } = vector;
   const { offsets, inOrder } = packedOffsets(vector);
   if (inOrder) return packedBytesVector(vector.data.subarray(starts[0] ?? 0, ends[length - 1] ?? 0), offsets, valid);
-  const data = new Uint8Array(offsets[length]);
-  const [from, to] = [viewOf(vector.data), viewOf(data)];
-  for (let row = 0; row < length; row++) copyBytes(from, starts[row], ends[row], to, offsets[row]);
-  return packedBytesVector(data, offsets, valid);
+  return packedBytesVector(
+    joinRanges(vector, new Uint8Array(offsets[length] + OVERRUN), 0).subarray(0, offsets[length]),
+    offsets,
+    valid,
+  );
+}
+
+/** How far past the last value `joinRanges` may write. */
+export const OVERRUN = 16;
+
+/** Lays the values end to end in `target` from `offset`. A short one is copied in whole strides, and the next overwrites the excess. */
+export function joinRanges(
+  { data, starts, ends, length }: BytesVector,
+  target: Uint8Array,
+  offset: number,
+): Uint8Array {
+  const [from, to, lastWholeEnd] = [viewOf(data), viewOf(target), data.length - 16];
+  for (let row = 0, at = offset; row < length; row++) {
+    const start = starts[row];
+    const end = ends[row];
+    if (end > lastWholeEnd || end - start > 256) copyBytes(from, start, end, to, at);
+    else {
+      for (let source = start, place = at; source < end; source += 16, place += 16) {
+        to.setInt32(place, from.getInt32(source, true), true);
+        to.setInt32(place + 4, from.getInt32(source + 4, true), true);
+        to.setInt32(place + 8, from.getInt32(source + 8, true), true);
+        to.setInt32(place + 12, from.getInt32(source + 12, true), true);
+      }
+    }
+    at += end - start;
+  }
+  return target;
 }
 
 /** The same lists, lying end to end in `items` with nothing around them. */

@@ -6,19 +6,24 @@ export function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
+export function hashRange(view: DataView, start: number, end: number): number {
+  let hash = Math.imul(end - start, 0x85ebca6b);
+  if (end - start >= 8) {
+    // Two chains, so that neither waits for the other's multiplications.
+    let other = hash;
+    for (let at = start; at < end - 8; at += 8) {
+      hash = mix(hash, view.getInt32(at, true));
+      other = mix(other, view.getInt32(at + 4, true));
+    }
+    hash = mix(mix(mix(hash, view.getInt32(end - 8, true)), 0), mix(other, view.getInt32(end - 4, true)));
+  } else if (end - start >= 4) hash = mix(mix(hash, view.getInt32(start, true)), view.getInt32(end - 4, true));
+  else for (let at = start; at < end; at++) hash = mix(hash, view.getUint8(at));
+  return mix(hash, 0);
+}
+
 export function hashBytes({ data, starts, ends, length }: BytesVector): Int32Array {
   const [view, hashes] = [viewOf(data), new Int32Array(length)];
-  for (let row = 0; row < length; row++) {
-    const [start, end] = [starts[row], ends[row]];
-    let hash = Math.imul(end - start, 0x85ebca6b);
-    if (end - start >= 4) {
-      for (let at = start; at < end - 4; at += 4) hash = mix(hash, view.getInt32(at, true));
-      hash = mix(hash, view.getInt32(end - 4, true));
-    } else {
-      for (let at = start; at < end; at++) hash = mix(hash, data[at]);
-    }
-    hashes[row] = mix(hash, 0);
-  }
+  for (let row = 0; row < length; row++) hashes[row] = hashRange(view, starts[row], ends[row]);
   return hashes;
 }
 

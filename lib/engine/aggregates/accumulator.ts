@@ -1,10 +1,59 @@
+import type { TypedArray } from '../../vector/arrays.ts';
+import { generated } from '../../vector/generate.ts';
 import type { Vector } from '../../vector/vector.ts';
 
 /** One running value for each group. */
 export interface Accumulator {
-  /** Adds row i of `input` to the group `ids[i]`, which is below `groupCount`. */
-  add(ids: Int32Array, input: Vector | undefined, groupCount: number): void;
+  /**
+   * Adds row i of `input` to the group `ids[i]`, which is below `groupCount`; or returns the code
+   * that does so for one row, to run in one loop with that of the other accumulators.
+   */
+  add(ids: Int32Array, input: Vector | undefined, groupCount: number): RowUpdate | undefined;
   finish(groupCount: number): Vector;
+}
+
+export interface RowUpdate {
+  /** Statements over `row`, `id`, and each of `operands` under its name with `$` before it. */
+  code: string;
+  operands: Record<string, TypedArray | ((id: number, value: number) => void)>;
+}
+
+/** More would no longer fit in registers. */
+const MAX_UPDATES_IN_LOOP = 6;
+
+/** The update, run only for the rows where `input` is not null. */
+export function unlessNull(input: Vector | undefined, { code, operands }: RowUpdate): RowUpdate {
+  if (!input?.valid) return { code, operands };
+  return { code: `if ($valid[row] !== 0) { ${code} }`, operands: { ...operands, valid: input.valid } };
+}
+
+function runUpdates(ids: Int32Array, updates: RowUpdate[]): void {
+  // Naming the operands' classes gives each combination a function of its own, in which they never vary.
+  const names = updates.flatMap(({ operands }, i) =>
+    Object.entries(operands).map(([name, operand]) => `${name}${i} /* ${operand.constructor.name} */`),
+  );
+  const source = `return function accumulate(ids, ${names.join(', ')}) {
+    for (let row = 0; row < ids.length; row++) {
+      const id = ids[row];
+      ${updates.map(({ code }, i) => `{ ${code.replace(/\$(\w+)/g, `$1${i}`)} }`).join('\n      ')}
+    }
+  }`;
+  generated<(...operands: unknown[]) => void>(source)(
+    ids,
+    ...updates.flatMap(({ operands }) => Object.values(operands)),
+  );
+}
+
+/** Adds each accumulator's input to it. */
+export function accumulate(
+  accumulators: Accumulator[],
+  ids: Int32Array,
+  inputs: (Vector | undefined)[],
+  groupCount: number,
+): void {
+  const updates = accumulators.flatMap((accumulator, i) => accumulator.add(ids, inputs[i], groupCount) ?? []);
+  for (let i = 0; i < updates.length; i += MAX_UPDATES_IN_LOOP)
+    runUpdates(ids, updates.slice(i, i + MAX_UPDATES_IN_LOOP));
 }
 
 /** Validity from a flag for each group. */

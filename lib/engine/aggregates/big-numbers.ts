@@ -9,7 +9,7 @@ import type { Accumulator } from './accumulator.ts';
 export class BigSum implements Accumulator {
   private readonly sums: ReturnType<typeof Big>[] = [];
 
-  add(ids: Int32Array, input: Vector | undefined): void {
+  add(ids: Int32Array, input: Vector | undefined): undefined {
     toValues(input as Vector, STRING).forEach((text, row) => {
       if (text !== null) this.sums[ids[row]] = (this.sums[ids[row]] ?? Big(0)).add(Big(text as string));
     });

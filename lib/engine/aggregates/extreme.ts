@@ -14,8 +14,7 @@ import {
 import { rowsWhere } from '../keys/buckets.ts';
 import { compareKeys } from '../keys/radix-sort.ts';
 import { encodeSortKey } from '../keys/sort-keys.ts';
-import { type Accumulator, validityOf } from './accumulator.ts';
-import { asDoubles } from './sum.ts';
+import { type Accumulator, type RowUpdate, unlessNull, validityOf } from './accumulator.ts';
 
 /** Values that may each be their group's extreme. */
 interface Candidates {
@@ -28,7 +27,7 @@ export class Extreme implements Accumulator {
   private readonly type: DataType;
   /** 1 for the greatest, -1 for the least. */
   private readonly sign: number;
-  /** Numbers that a double holds are kept here, multiplied by `sign`; all other values as candidates. */
+  /** Numbers that a double holds are kept here; all other values as candidates. */
   private numbers = new Float64Array(0);
   private seen = new Uint8Array(0);
   private numberKind?: NumberVector['kind'];
@@ -40,12 +39,14 @@ export class Extreme implements Accumulator {
     this.sign = sign;
   }
 
-  add(ids: Int32Array, input: Vector | undefined, groupCount: number): void {
+  add(ids: Int32Array, input: Vector | undefined, groupCount: number): RowUpdate | undefined {
     const values = input as Vector;
-    if (isFixed(values) && values.kind !== 'wideLong') {
-      this.addNumbers(ids, values, groupCount);
-      return;
-    }
+    if (isFixed(values) && values.kind !== 'wideLong') return this.addNumbers(values, groupCount);
+    this.addCandidates(ids, values, groupCount);
+    return undefined;
+  }
+
+  private addCandidates(ids: Int32Array, values: Vector, groupCount: number): void {
     this.candidates.push({ ids: fixedVector('int', ids, null), values });
     this.candidateCount += ids.length;
     if (this.candidateCount < 2 * groupCount) return;
@@ -56,19 +57,13 @@ export class Extreme implements Accumulator {
     this.candidateCount = groups.length;
   }
 
-  private addNumbers(ids: Int32Array, input: NumberVector, groupCount: number): void {
+  private addNumbers(input: NumberVector, groupCount: number): RowUpdate {
+    const known = this.numbers.length;
     this.numberKind = input.kind;
-    this.numbers = withRoom(this.numbers, groupCount);
+    this.numbers = withRoom(this.numbers, groupCount).fill(-this.sign * Number.POSITIVE_INFINITY, known);
     this.seen = withRoom(this.seen, groupCount);
-    const { numbers, seen, sign } = this;
-    const [values, { valid }] = [asDoubles(input), input];
-    for (let row = 0; row < ids.length; row++) {
-      if (valid !== null && valid[row] === 0) continue;
-      const id = ids[row];
-      const value = sign * values[row];
-      numbers[id] = seen[id] === 0 ? value : Math.max(numbers[id], value);
-      seen[id] = 1;
-    }
+    const code = `$best[id] = Math.${this.sign > 0 ? 'max' : 'min'}($best[id], $values[row]); $seen[id] = 1;`;
+    return unlessNull(input, { code, operands: { best: this.numbers, seen: this.seen, values: input.values } });
   }
 
   /** For each group, the row of `values` that wins, or -1. */
@@ -95,8 +90,7 @@ export class Extreme implements Accumulator {
 
   finish(groupCount: number): Vector {
     if (this.numberKind) {
-      const [values, numbers] = [new FIXED_ARRAYS[this.numberKind](groupCount), withRoom(this.numbers, groupCount)];
-      for (let id = 0; id < groupCount; id++) values[id] = this.sign * numbers[id];
+      const values = new FIXED_ARRAYS[this.numberKind](withRoom(this.numbers, groupCount).subarray(0, groupCount));
       const seen = withRoom(this.seen, groupCount).subarray(0, groupCount);
       const extremes = fixedVector(this.numberKind, values, validityOf(seen));
       if (this.candidates.length === 0) return extremes;

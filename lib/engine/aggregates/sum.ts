@@ -1,26 +1,16 @@
 import { withRoom } from '../../vector/arrays.ts';
 import { type FixedVector, fixedVector, type NumberVector, type Vector } from '../../vector/vector.ts';
-import { type Accumulator, validityOf } from './accumulator.ts';
-
-/** One array type for every loop here, at the price of a fast native conversion. */
-export function asDoubles({ values }: NumberVector): Float64Array {
-  return values instanceof Float64Array ? values : new Float64Array(values);
-}
+import { type Accumulator, type RowUpdate, unlessNull, validityOf } from './accumulator.ts';
 
 export class DoubleSum implements Accumulator {
   private sums = new Float64Array(0);
   private seen = new Uint8Array(0);
 
-  add(ids: Int32Array, input: Vector | undefined, groupCount: number): void {
+  add(_ids: Int32Array, input: Vector | undefined, groupCount: number): RowUpdate {
     this.sums = withRoom(this.sums, groupCount);
     this.seen = withRoom(this.seen, groupCount);
-    const { sums, seen } = this;
-    const [values, { valid }] = [asDoubles(input as NumberVector), input as Vector];
-    for (let row = 0; row < ids.length; row++) {
-      if (valid !== null && valid[row] === 0) continue;
-      sums[ids[row]] += values[row];
-      seen[ids[row]] = 1;
-    }
+    const operands = { sums: this.sums, seen: this.seen, values: (input as NumberVector).values };
+    return unlessNull(input, { code: '$sums[id] += $values[row]; $seen[id] = 1;', operands });
   }
 
   finish(groupCount: number): Vector {
@@ -35,30 +25,23 @@ export class LongSum implements Accumulator {
   private seen = new Uint8Array(0);
   private carries?: BigInt64Array;
 
-  add(ids: Int32Array, input: Vector | undefined, groupCount: number): void {
+  add(ids: Int32Array, input: Vector | undefined, groupCount: number): RowUpdate | undefined {
     this.sums = withRoom(this.sums, groupCount);
     this.seen = withRoom(this.seen, groupCount);
-    const vector = input as FixedVector;
-    if (vector.kind === 'wideLong') this.addWide(ids, vector.values, vector.valid);
-    else this.addSafe(ids, asDoubles(vector), vector.valid);
-  }
-
-  private addSafe(ids: Int32Array, values: Float64Array, valid: Uint8Array | null): void {
-    const { sums, seen } = this;
-    for (let row = 0; row < ids.length; row++) {
-      if (valid !== null && valid[row] === 0) continue;
-      const id = ids[row];
-      const sum = sums[id] + values[row];
-      if (Math.abs(sum) <= Number.MAX_SAFE_INTEGER) sums[id] = sum;
-      else this.carry(id, values[row]);
-      seen[id] = 1;
+    const { kind, values, valid } = input as FixedVector;
+    if (kind === 'wideLong') {
+      this.addWide(ids, values, valid);
+      return undefined;
     }
+    const code = `const sum = $sums[id] + $values[row]; $seen[id] = 1;
+      if (Math.abs(sum) <= ${Number.MAX_SAFE_INTEGER}) $sums[id] = sum; else $carry(id, $values[row]);`;
+    return unlessNull(input, { code, operands: { sums: this.sums, seen: this.seen, values, carry: this.carry } });
   }
 
-  private carry(id: number, value: number): void {
+  private readonly carry = (id: number, value: number): void => {
     this.roomyCarries()[id] += BigInt(this.sums[id]);
     this.sums[id] = value;
-  }
+  };
 
   private addWide(ids: Int32Array, values: BigInt64Array, valid: Uint8Array | null): void {
     const carries = this.roomyCarries();

@@ -4,6 +4,7 @@ import { conform } from '../../vector/conform.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { take, withNulls } from '../../vector/take.ts';
 import { type ListVector, packedListVector, type Vector } from '../../vector/vector.ts';
+import { accumulate } from '../aggregates/accumulator.ts';
 import { loadAggregator } from '../aggregates/aggregator.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { column, type Expr, type ExprOf } from '../plan/expr.ts';
@@ -51,12 +52,15 @@ async function reduceKernel({ aggregate, args: [bag] }: ExprOf<'reduce'>, contex
   return ([bags]) => {
     const { batch, owners } = bagRows(bags, bag.type, []);
     const [values] = evaluate(batch);
-    const states = aggregator.states.map((state) => {
-      const accumulator = state.start();
-      accumulator.add(owners, values && (aggregate === 'count' ? values : conform(values, type)), bags.length);
-      return accumulator.finish(bags.length);
-    });
-    const result = aggregator.result(states);
+    const input = values && (aggregate === 'count' ? values : conform(values, type));
+    const accumulators = aggregator.states.map((state) => state.start());
+    accumulate(
+      accumulators,
+      owners,
+      accumulators.map(() => input),
+      bags.length,
+    );
+    const result = aggregator.result(accumulators.map((accumulator) => accumulator.finish(bags.length)));
     return bags.valid ? withNulls(result, bags.valid) : result;
   };
 }

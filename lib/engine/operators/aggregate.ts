@@ -1,13 +1,14 @@
 import { BYTES, type DataType, typesOf } from '../../schema/types.ts';
 import { rowRange } from '../../vector/arrays.ts';
 import { conform } from '../../vector/conform.ts';
-import { slicesOf } from '../../vector/slice.ts';
-import { BATCH_ROWS, type Batch, type Vector } from '../../vector/vector.ts';
-import type { Accumulator } from '../aggregates/accumulator.ts';
+import { slice } from '../../vector/slice.ts';
+import type { Batch, Vector } from '../../vector/vector.ts';
+import { type Accumulator, accumulate } from '../aggregates/accumulator.ts';
 import { type Aggregator, loadAggregator, stateTypes } from '../aggregates/aggregator.ts';
 import { compileExpressions } from '../expressions/compile.ts';
-import { Groups } from '../keys/key-table.ts';
+import { Groups } from '../keys/groups.ts';
 import type { Aggregate } from '../plan/plan.ts';
+import { rowsOf } from '../tasks/stage.ts';
 import type { StepOf } from '../tasks/step.ts';
 import type { Operator, OperatorContext } from './operator.ts';
 
@@ -15,9 +16,13 @@ import type { Operator, OperatorContext } from './operator.ts';
 const MAX_PARTIAL_KEY_BYTES = 16 * 2 ** 20;
 const MAX_PARTIAL_GROUPS = 2 ** 19;
 
-/** After this many rows, a partial aggregate gives up hashing if nearly every row began a new group. */
-const TRIAL_ROWS = 100_000;
-const HOPELESS_SHARE = 0.8;
+/** Keys that came in smaller pieces than this are joined before they go on. */
+const MIN_PIECE_ROWS = 1024;
+
+/** Whether a partial aggregate should give up hashing, because rows still keep beginning new groups. */
+function isHopeless(rows: number, newShare: number): boolean {
+  return (rows >= 30_000 && newShare > 0.85) || (rows >= 120_000 && newShare > 0.5);
+}
 
 /** The columns that the partial phase gives. */
 export function partialTypes({ keys, aggregates }: Pick<Aggregate, 'keys' | 'aggregates'>): DataType[] {
@@ -56,39 +61,54 @@ export async function aggregateOperator(step: StepOf<'aggregate'>, context: Oper
   const states = aggregators.flatMap((aggregator) => aggregator.states);
   const startAll = (): Accumulator[] => states.map((state) => (phase === 'final' ? state.startMerge() : state.start()));
 
-  function output(keys: Vector[], accumulators: Accumulator[], length: number): Batch {
-    const columns = accumulators.map((accumulator) => accumulator.finish(length));
+  function* output(keyPieces: Batch[], accumulators: Accumulator[], groupCount: number): Generator<Batch> {
+    const columns = accumulators.map((accumulator) => accumulator.finish(groupCount));
     const results =
       phase === 'partial' ? columns : aggregators.map(({ states, result }) => result(columns.splice(0, states.length)));
-    return { length, columns: [...keys, ...results] };
+    let start = 0;
+    for (const { length, columns: keys } of keyPieces) {
+      yield { length, columns: [...keys, ...results.map((result) => slice(result, start, start + length))] };
+      start += length;
+    }
+  }
+
+  function outputOf(groups: Groups, accumulators: Accumulator[]): Generator<Batch> {
+    const { size, pieces } = groups;
+    return output(
+      size < MIN_PIECE_ROWS * pieces.length ? [{ length: size, columns: groups.keys() }] : pieces,
+      accumulators,
+      size,
+    );
   }
 
   /** Each row as a group of its own. */
-  function ungrouped(batch: Batch): Batch {
-    const [{ keys, inputs }, accumulators, ids] = [split(batch), startAll(), rowRange(0, batch.length)];
-    for (const [i, accumulator] of accumulators.entries()) accumulator.add(ids, inputs[i], batch.length);
-    return output(keys, accumulators, batch.length);
+  function ungrouped(batch: Batch): Generator<Batch> {
+    const [{ keys, inputs }, accumulators, { length }] = [split(batch), startAll(), batch];
+    if (accumulators.length > 0) accumulate(accumulators, rowRange(0, length), inputs, length);
+    return output([{ length, columns: keys }], accumulators, length);
   }
 
-  return async function* (batches) {
-    let [groups, accumulators, rows] = [new Groups(typesOf(step.keys)), startAll(), 0];
+  return async function* (batches, { feed }) {
+    const keyTypes = typesOf(step.keys);
+    const expectedRows = phase === 'final' ? Math.min(MAX_PARTIAL_GROUPS, rowsOf(feed.chunks ?? [])) : 0;
+    let [groups, accumulators, rows] = [new Groups(keyTypes, expectedRows), startAll(), 0];
     let hopeless = false;
     for await (const batch of batches) {
       if (hopeless) {
-        yield ungrouped(batch);
+        yield* ungrouped(batch);
         continue;
       }
-      const { keys, inputs } = split(batch);
+      const [{ keys, inputs }, before] = [split(batch), groups.size];
       const ids = groups.assign({ length: batch.length, columns: keys });
-      for (const [i, accumulator] of accumulators.entries()) accumulator.add(ids, inputs[i], groups.size);
+      accumulate(accumulators, ids, inputs, groups.size);
       rows += batch.length;
       if (phase !== 'partial') continue;
-      hopeless = rows >= TRIAL_ROWS && groups.size > HOPELESS_SHARE * rows;
+      hopeless = batch.length >= MIN_PIECE_ROWS && isHopeless(rows, (groups.size - before) / batch.length);
       if (hopeless || groups.size > MAX_PARTIAL_GROUPS || groups.keyBytes > MAX_PARTIAL_KEY_BYTES) {
-        yield output(groups.keys(), accumulators, groups.size);
-        [groups, accumulators, rows] = [new Groups(typesOf(step.keys)), startAll(), 0];
+        yield* outputOf(groups, accumulators);
+        [groups, accumulators, rows] = [new Groups(keyTypes), startAll(), 0];
       }
     }
-    if (groups.size > 0) yield* slicesOf(output(groups.keys(), accumulators, groups.size), 2 * BATCH_ROWS);
+    if (groups.size > 0) yield* outputOf(groups, accumulators);
   };
 }

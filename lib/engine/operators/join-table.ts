@@ -1,10 +1,11 @@
 import type { DataType } from '../../schema/types.ts';
-import { slicesOf } from '../../vector/slice.ts';
+import { conform } from '../../vector/conform.ts';
 import { takeInts } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
 import { type Buckets, bucketRows } from '../keys/buckets.ts';
+import { DenseIndex } from '../keys/dense-index.ts';
 import { keysWithoutNulls } from '../keys/key-form.ts';
-import { KeyTable } from '../keys/key-table.ts';
+import { KeyTable, onceForRepeats } from '../keys/key-table.ts';
 import { ItemCursor } from './unnest.ts';
 
 /** Pairs of rows with equal keys. */
@@ -15,53 +16,50 @@ export interface Matches {
   buildRows: Int32Array;
 }
 
+function withoutNullKeys(ids: Int32Array, keys: Batch): Int32Array {
+  const whole = keysWithoutNulls(keys.columns);
+  if (whole) for (let row = 0; row < ids.length; row++) ids[row] |= whole[row] - 1;
+  return ids;
+}
+
+function matchedRows(ids: Int32Array): Int32Array {
+  const rows = new Int32Array(ids.length);
+  let count = 0;
+  for (let row = 0; row < ids.length; row++) {
+    rows[count] = row;
+    count += ~ids[row] >>> 31;
+  }
+  return rows.subarray(0, count);
+}
+
 /** The build side of a hash join: its rows by key. */
 export class JoinTable {
-  private readonly keys: KeyTable;
-  private readonly buckets: Buckets;
-  private readonly unique: boolean;
+  private readonly find: (keys: Batch) => Int32Array;
+  /** Absent when every row has a key of its own, so that a key's id is its row. */
+  private readonly buckets?: Buckets;
 
   constructor(keys: Batch, types: DataType[]) {
-    this.keys = new KeyTable(types, true);
-    const ids = new Int32Array(keys.length);
-    let at = 0;
-    for (const part of slicesOf(keys, 16 * BATCH_ROWS)) {
-      ids.set(this.idsOf(part, true), at);
-      at += part.length;
-    }
-    this.buckets = bucketRows(ids, this.keys.size);
-    this.unique = this.keys.size === keys.length && this.buckets.rows.length === keys.length;
-  }
-
-  private idsOf(keys: Batch, insert: boolean): Int32Array {
-    const [ids, whole] = [this.keys.idsOf(keys, insert), keysWithoutNulls(keys.columns)];
-    if (whole) for (let row = 0; row < ids.length; row++) if (whole[row] === 0) ids[row] = -1;
-    return ids;
+    const dense = types.length === 1 && types[0].kind !== 'bytes' ? DenseIndex.for(keys.columns[0]) : undefined;
+    const table = new KeyTable(types);
+    const ids = dense ? dense.insert(keys.columns[0]) : withoutNullKeys(table.idsOf(keys, true), keys);
+    this.find = dense
+      ? ({ columns }) => dense.find(conform(columns[0], types[0]))
+      : (probe) => onceForRepeats(probe, (rows) => table.idsOf(rows, false));
+    const { size } = dense ?? table;
+    if (size < keys.length || ids.includes(-1)) this.buckets = bucketRows(ids, size);
   }
 
   *probe(keys: Batch, keepUnmatched: boolean): Generator<Matches> {
-    const ids = this.idsOf(keys, false);
-    if (this.unique) yield this.uniqueMatches(ids, keepUnmatched);
-    else yield* this.allMatches(ids, keepUnmatched);
-  }
-
-  private uniqueMatches(ids: Int32Array, keepUnmatched: boolean): Matches {
-    const { rows } = this.buckets;
-    const [probeRows, buildRows] = [new Int32Array(ids.length), new Int32Array(ids.length)];
-    let count = 0;
-    for (let row = 0; row < ids.length; row++) {
-      if (ids[row] < 0 && !keepUnmatched) continue;
-      probeRows[count] = row;
-      buildRows[count++] = ids[row] < 0 ? -1 : rows[ids[row]];
+    const ids = withoutNullKeys(this.find(keys), keys);
+    if (this.buckets) yield* this.allMatches(ids, this.buckets, keepUnmatched);
+    else if (keepUnmatched || !ids.includes(-1)) yield { probeRows: null, buildRows: ids };
+    else {
+      const probeRows = matchedRows(ids);
+      yield { probeRows, buildRows: takeInts(ids, probeRows) };
     }
-    return {
-      probeRows: count === ids.length ? null : probeRows.subarray(0, count),
-      buildRows: buildRows.subarray(0, count),
-    };
   }
 
-  private *allMatches(ids: Int32Array, keepUnmatched: boolean): Generator<Matches> {
-    const { rows, offsets } = this.buckets;
+  private *allMatches(ids: Int32Array, { rows, offsets }: Buckets, keepUnmatched: boolean): Generator<Matches> {
     const [starts, ends, valid] = [new Int32Array(ids.length), new Int32Array(ids.length), new Uint8Array(ids.length)];
     for (let row = 0; row < ids.length; row++) {
       if (ids[row] < 0) continue;

@@ -9,6 +9,14 @@ export type FromWorker =
   | { kind: 'finished'; index: number; summary: TaskSummary }
   | { kind: 'failed'; index: number; error: PackedError };
 
+/**
+ * The first buffer that a thread gives away makes V8 check for that in every access to a typed array,
+ * which slows its loops by a quarter for good. So little data is copied instead.
+ */
+export function worthMoving(buffers: ArrayBuffer[]): ArrayBuffer[] {
+  return buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0) > 2 ** 21 ? buffers : [];
+}
+
 /** Places in the Int32Array that a worker shares with its owner, and reads without leaving its task. */
 export const STOP_FLAG = 0;
 export const BACKLOG_KB = 1;

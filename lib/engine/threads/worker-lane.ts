@@ -4,7 +4,7 @@ import { LimitError, unpackError } from '../../diagnostics/errors.ts';
 import { chunksOf, type Stage, type Task } from '../tasks/stage.ts';
 import { buffersOf } from './chunk-store.ts';
 import type { Lane, LaneListener } from './lane.ts';
-import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker } from './protocol.ts';
+import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker, worthMoving } from './protocol.ts';
 
 /** A task that has not stopped by then is stuck in a user's function, and its thread is ended. */
 const STOP_GRACE_MS = 1000;
@@ -70,7 +70,7 @@ class WorkerLane implements Lane {
   }
 
   private post(message: ToWorker, transfer: ArrayBuffer[] = []): void {
-    this.worker.postMessage(message, transfer);
+    this.worker.postMessage(message, worthMoving(transfer));
   }
 
   private receive(message: FromWorker): void {

@@ -5,13 +5,13 @@ import { type TaskRunner, taskRunner } from '../tasks/run-task.ts';
 import type { Emission } from '../tasks/stage.ts';
 import { readChunk } from './chunk-store.ts';
 import { emissionKb, MAX_BACKLOG_KB } from './lane.ts';
-import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker } from './protocol.ts';
+import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker, worthMoving } from './protocol.ts';
 
 const port = parentPort as MessagePort;
 const shared = workerData as Int32Array;
 
 function post(message: FromWorker, transfer: ArrayBuffer[] = []): void {
-  port.postMessage(message, transfer);
+  port.postMessage(message, worthMoving(transfer));
 }
 
 function ownedBuffers(emission: Emission): ArrayBuffer[] {
