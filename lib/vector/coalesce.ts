@@ -1,7 +1,9 @@
 import type { DataType } from '../schema/types.ts';
-import { totalByteSize } from './compact.ts';
+import { compactBatch, totalByteSize } from './compact.ts';
 import { concatBatches } from './concat.ts';
 import type { Batch } from './vector.ts';
+
+const SPARSE_ROWS = 4096;
 
 /** Joins batches until each holds at least `bytes`, but for the last. */
 export async function* coalesce(
@@ -11,8 +13,10 @@ export async function* coalesce(
 ): AsyncGenerator<Batch> {
   let [pending, pendingBytes] = [[] as Batch[], 0];
   for await (const batch of batches) {
-    pending.push(batch);
-    pendingBytes += totalByteSize(batch.columns);
+    // A few rows can keep a large buffer alive, and would be counted as its size.
+    const own = batch.length < SPARSE_ROWS && Number.isFinite(bytes) ? compactBatch(batch) : batch;
+    pending.push(own);
+    pendingBytes += totalByteSize(own.columns);
     if (pendingBytes < bytes) continue;
     const joined = concatBatches(pending, types);
     [pending, pendingBytes] = [[], 0];

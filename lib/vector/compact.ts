@@ -3,6 +3,7 @@ import { copyBytes, viewOf } from './arrays.ts';
 import { slice } from './slice.ts';
 import { plainText, take } from './take.ts';
 import {
+  type Batch,
   type BytesVector,
   dictionaryVector,
   isFixed,
@@ -21,8 +22,29 @@ export function checkExtent(extent: number): void {
   }
 }
 
+/** Whether the starts and ends are views of one array of offsets, so that each range begins where the last ended. */
+export function adjoins({ starts, ends }: Pick<ListVector, 'starts' | 'ends'>): boolean {
+  return starts.buffer === ends.buffer && ends.byteOffset === starts.byteOffset + 4;
+}
+
+/** Writes each offset plus `by` into `to`. */
+export function shifted(offsets: Int32Array, by: number, to: Int32Array): Int32Array {
+  for (let i = 0; i < offsets.length; i++) to[i] = offsets[i] + by;
+  return to;
+}
+
 /** Where each range would start if they were laid end to end, and whether they already lie so. */
-function packedOffsets({ starts, ends, length }: BytesVector | ListVector): { offsets: Int32Array; inOrder: boolean } {
+export function packedOffsets({ starts, ends, length }: BytesVector | ListVector): {
+  offsets: Int32Array;
+  inOrder: boolean;
+} {
+  if (adjoins({ starts, ends })) {
+    const shared = new Int32Array(starts.buffer, starts.byteOffset, length + 1);
+    return {
+      offsets: shared[0] === 0 ? shared : shifted(shared, -shared[0], new Int32Array(length + 1)),
+      inOrder: true,
+    };
+  }
   const offsets = new Int32Array(length + 1);
   let extent = 0;
   let inOrder = true;
@@ -118,6 +140,8 @@ export function compact(vector: Vector): Vector {
       return vector;
   }
 }
+
+export const compactBatch = ({ length, columns }: Batch): Batch => ({ length, columns: columns.map(compact) });
 
 /** About how many bytes a vector keeps alive. */
 export function byteSize(vector: Vector): number {

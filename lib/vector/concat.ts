@@ -1,7 +1,7 @@
 import { BYTES, type DataType, INT, LONG, sameType } from '../schema/types.ts';
 import { rowRange } from './arrays.ts';
 import { fromValues } from './build.ts';
-import { checkExtent, packBytes, packList } from './compact.ts';
+import { adjoins, checkExtent, joinRanges, OVERRUN, packedOffsets, packList, shifted } from './compact.ts';
 import { itemTypeOf } from './read.ts';
 import { plainText, take } from './take.ts';
 import {
@@ -59,7 +59,7 @@ export function concat(vectors: readonly Vector[], type: DataType): Vector {
           lists.map((list) => list.items),
           itemTypeOf(type),
         ),
-        concatOffsets(lists),
+        concatOffsets(lists).offsets,
         valid,
       );
     }
@@ -128,28 +128,36 @@ function concatFixed(vectors: FixedVector[], length: number, valid: Uint8Array |
   return fixedVector(parts[0].kind, values, valid);
 }
 
-/** The offsets of packed vectors laid end to end. */
-function concatOffsets(parts: readonly (BytesVector | ListVector)[]): Int32Array {
+/** The offsets of ranges laid end to end, and for each part whether its own already lie so. */
+function concatOffsets(parts: readonly (BytesVector | ListVector)[]): { offsets: Int32Array; inOrder: boolean[] } {
   const offsets = new Int32Array(parts.reduce((sum, part) => sum + part.length, 1));
   let at = 0;
-  for (const { ends, length } of parts) {
-    const base = offsets[at];
-    checkExtent(base + (ends[length - 1] ?? 0));
-    for (let row = 0; row < length; row++) offsets[++at] = base + ends[row];
-  }
-  return offsets;
+  const inOrder = parts.map((part) => {
+    const own = adjoins(part) ? { offsets: part.ends, first: part.starts[0] ?? 0, inOrder: true } : endsOf(part);
+    checkExtent(offsets[at] + (own.offsets[part.length - 1] ?? 0) - own.first);
+    shifted(own.offsets, offsets[at] - own.first, offsets.subarray(at + 1));
+    at += part.length;
+    return own.inOrder;
+  });
+  return { offsets, inOrder };
 }
 
-function concatBytes(vectors: readonly BytesVector[], valid: Uint8Array | null): BytesVector {
-  const parts = vectors.map(packBytes);
-  const offsets = concatOffsets(parts);
-  const data = new Uint8Array(offsets[offsets.length - 1]);
-  let at = 0;
-  for (const part of parts) {
-    data.set(part.data, at);
-    at += part.data.length;
-  }
-  return packedBytesVector(data, offsets, valid);
+function endsOf(part: BytesVector | ListVector): { offsets: Int32Array; first: number; inOrder: boolean } {
+  const { offsets, inOrder } = packedOffsets(part);
+  return { offsets: offsets.subarray(1), first: 0, inOrder };
+}
+
+function concatBytes(parts: readonly BytesVector[], valid: Uint8Array | null): BytesVector {
+  const { offsets, inOrder } = concatOffsets(parts);
+  const size = offsets[offsets.length - 1];
+  const data = new Uint8Array(size + OVERRUN);
+  let row = 0;
+  parts.forEach((part, i) => {
+    if (inOrder[i]) data.set(part.data.subarray(part.starts[0] ?? 0, part.ends[part.length - 1] ?? 0), offsets[row]);
+    else joinRanges(part, data, offsets[row]);
+    row += part.length;
+  });
+  return packedBytesVector(data.subarray(0, size), offsets, valid);
 }
 
 function concatDictionaries(parts: readonly DictionaryVector[], length: number, valid: Uint8Array | null): TextVector {
@@ -165,7 +173,8 @@ function concatDictionaries(parts: readonly DictionaryVector[], length: number, 
   let at = 0;
   for (const part of parts) {
     const base = bases.get(part.entries) ?? 0;
-    for (let row = 0; row < part.length; row++) codes[at++] = base + part.codes[row];
+    shifted(part.codes, base, codes.subarray(at));
+    at += part.length;
   }
   return dictionaryVector(bases.size === 1 ? parts[0].entries : concatBytes([...bases.keys()], null), codes, valid);
 }

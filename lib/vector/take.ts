@@ -6,9 +6,12 @@ import type { Value } from './value.ts';
 import {
   type Batch,
   type BytesVector,
+  bytesVector,
   dictionaryVector,
+  FIXED_ARRAYS,
   type FixedVector,
   fixedVector,
+  isFixed,
   listVector,
   recordVector,
   type TextVector,
@@ -132,8 +135,14 @@ export function withNulls(vector: Vector, present: Uint8Array): Vector {
 
 /** One value, `length` times. */
 export function constant(value: Value, type: DataType, length: number): Vector {
-  const [single, rows] = [fromValues([value], type), new Int32Array(length)];
-  return single.kind === 'bytes' && value !== null ? dictionaryVector(single, rows, null) : take(single, rows);
+  const single = fromValues([value], type);
+  const valid = value === null ? new Uint8Array(length) : null;
+  if (isFixed(single)) {
+    return fixedVector(single.kind, new FIXED_ARRAYS[single.kind](length).fill(single.values[0] as never), valid);
+  }
+  const zeros = new Int32Array(length);
+  if (single.kind !== 'bytes') return take(single, zeros);
+  return valid ? bytesVector(single.data, zeros, zeros, valid) : dictionaryVector(single, zeros, null);
 }
 
 /** Text without dictionary codes. No bytes are copied. */

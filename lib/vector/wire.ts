@@ -8,7 +8,7 @@
  */
 import type { DataType } from '../schema/types.ts';
 import { type TypedArray, viewOf } from './arrays.ts';
-import { compact } from './compact.ts';
+import { compact, packedOffsets } from './compact.ts';
 import { decodeText, encodeText } from './utf8.ts';
 import {
   type Batch,
@@ -17,7 +17,6 @@ import {
   FIXED_ARRAYS,
   type FixedVector,
   fixedVector,
-  type ListVector,
   packedBytesVector,
   packedListVector,
   recordVector,
@@ -29,12 +28,6 @@ type Header = [length: number, shapes: Shape[], sizes: number[]];
 
 const aligned = (size: number): number => Math.ceil(size / 8) * 8;
 
-function offsetsOf({ ends, length }: BytesVector | ListVector): Int32Array {
-  const offsets = new Int32Array(length + 1);
-  offsets.set(ends, 1);
-  return offsets;
-}
-
 /** The shape of a compact vector. Its arrays are added to `arrays`. */
 function dismantle(vector: Vector, arrays: TypedArray[]): Shape {
   const shape = (own: TypedArray[], children: Vector[] = []): Shape => {
@@ -43,13 +36,13 @@ function dismantle(vector: Vector, arrays: TypedArray[]): Shape {
   };
   switch (vector.kind) {
     case 'bytes':
-      return shape([vector.data, offsetsOf(vector)]);
+      return shape([vector.data, packedOffsets(vector).offsets]);
     case 'dictionary':
       return shape([vector.codes], [vector.entries]);
     case 'record':
       return shape([], vector.fields);
     case 'list':
-      return shape([offsetsOf(vector)], [vector.items]);
+      return shape([packedOffsets(vector).offsets], [vector.items]);
     case 'variant': {
       const variant = shape(
         [vector.tags, vector.slots],

@@ -4,10 +4,11 @@ export interface Buckets {
   offsets: Int32Array;
 }
 
-/** Sorts rows by a small number each. Rows whose number is negative are left out. */
+/** Sorts rows by a small number each. Rows numbered -1 are left out. */
 export function bucketRows(ids: Int32Array, bucketCount: number): Buckets {
   const offsets = new Int32Array(bucketCount + 1);
-  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) offsets[ids[row] + 1]++;
+  for (let row = 0; row < ids.length; row++) offsets[ids[row] + 1]++;
+  offsets[0] = 0;
   for (let bucket = 0; bucket < bucketCount; bucket++) offsets[bucket + 1] += offsets[bucket];
   const [rows, cursors] = [new Int32Array(offsets[bucketCount]), offsets.slice()];
   for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) rows[cursors[ids[row]]++] = row;

@@ -38,7 +38,8 @@ export class DenseIndex {
 
   /** Gives each new key the next id, and returns each row's; -1 for a null. */
   insert(keys: Vector): Int32Array {
-    const [values, { valid }, { places, min }] = [asDoubles(keys as WholeNumbers), keys, this];
+    const { places, min } = this;
+    const [values, { valid }] = [asDoubles(keys as WholeNumbers), keys];
     const ids = new Int32Array(values.length).fill(-1);
     for (let row = 0; row < values.length; row++) {
       if (valid !== null && valid[row] === 0) continue;
@@ -51,7 +52,8 @@ export class DenseIndex {
 
   /** The id of each row, or -1. That of a null is arbitrary. */
   find(keys: Vector): Int32Array {
-    const [values, { places, min }] = [asDoubles(keys as WholeNumbers), this];
+    const { places, min } = this;
+    const values = asDoubles(keys as WholeNumbers);
     const ids = new Int32Array(values.length);
     const outside = places.length - 1;
     for (let row = 0; row < values.length; row++) {

@@ -4,7 +4,7 @@ import { concatBatches } from '../../vector/concat.ts';
 import { slicesOf } from '../../vector/slice.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { take, takeBatch, takeInts } from '../../vector/take.ts';
-import { BATCH_ROWS, type Batch, type BytesVector, fixedVector, type IntVector } from '../../vector/vector.ts';
+import { BATCH_ROWS, type Batch, type BytesVector, fixedVector, type IntVector, isFixed } from '../../vector/vector.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { rowsWhere } from '../keys/buckets.ts';
 import { KeyTable } from '../keys/key-table.ts';
@@ -14,6 +14,14 @@ import type { Operator } from './operator.ts';
 import { compileOrder } from './sort.ts';
 
 type KeysOf = (batch: Batch) => BytesVector;
+
+/** A NaN is kept, for the full comparison to place. */
+function rowsNotPast(values: Float64Array, bound: number, sign: number): Int32Array {
+  const rows = new Int32Array(values.length);
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (!(sign * values[row] > sign * bound)) rows[count++] = row;
+  return rows.subarray(0, count);
+}
 
 /** The best rows so far of each group. They carry their group's id as an extra last column. */
 class Leaders {
@@ -25,6 +33,8 @@ class Leaders {
   private batches: Batch[] = [];
   private rowCount = 0;
   private trimAt = 2048;
+  /** The worst of the best, once there are enough and if there are no groups. */
+  private last?: Batch;
   /** For each group that is full, the row in `keys` that later rows must reach; otherwise -1. */
   private bounds?: { keys: BytesVector; rows: Int32Array };
 
@@ -33,6 +43,15 @@ class Leaders {
     this.keysOf = keysOf;
     this.boundKeysOf = boundKeysOf;
     this.groups = new KeyTable(typesOf(step.groupKeys));
+  }
+
+  /** Without groups, and with a plain number as the first key, most rows are ruled out by one comparison. */
+  withinReach(batch: Batch): Batch {
+    const { expr, descending } = this.step.order.keys[0];
+    const [first, bound] = expr.op === 'column' ? [batch.columns[expr.index], this.last?.columns[expr.index]] : [];
+    if (!first || !bound || bound.valid?.[0] === 0 || !isFixed(first) || !isFixed(bound) || first.valid) return batch;
+    if (first.kind === 'wideLong' || bound.kind === 'wideLong') return batch;
+    return takeBatch(batch, rowsNotPast(new Float64Array(first.values), bound.values[0], descending ? -1 : 1));
   }
 
   add(batch: Batch, groupKeys: Batch): void {
@@ -62,7 +81,9 @@ class Leaders {
       if (++counts[ids[row]] === count) lastRows[ids[row]] = row;
     }
     const full = rowsWhere(lastRows.length, (id) => lastRows[id] >= 0);
-    const keys = this.boundKeysOf(takeBatch(all, takeInts(lastRows, full)));
+    const lasts = takeBatch(all, takeInts(lastRows, full));
+    if (this.step.groupKeys.length === 0 && lasts.length > 0) this.last = lasts;
+    const keys = this.boundKeysOf(lasts);
     for (let i = 0; i < full.length; i++) lastRows[full[i]] = i;
     this.bounds = { keys, rows: lastRows };
     const rows = rowsWhere(all.length, (row) => wanted[row] === 1);
@@ -83,8 +104,9 @@ export async function topOperator(step: StepOf<'top'>, context: TaskContext): Pr
     let leaders = new Leaders(step, keysOf, boundKeysOf);
     for await (const input of batches) {
       // In short slices, so that the first sets a bound that spares sorting the rest.
-      for (const batch of slicesOf(input, BATCH_ROWS / 8)) {
-        leaders.add(batch, { length: batch.length, columns: groupKeysOf(batch) });
+      for (const slice of slicesOf(input, BATCH_ROWS / 8)) {
+        const batch = leaders.withinReach(slice);
+        if (batch.length > 0) leaders.add(batch, { length: batch.length, columns: groupKeysOf(batch) });
       }
       if (leaders.keptBytes <= step.maxBytes) continue;
       yield* slicesOf(leaders.trim(), BATCH_ROWS);

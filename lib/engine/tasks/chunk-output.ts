@@ -1,13 +1,15 @@
-import { typesOf } from '../../schema/types.ts';
+import { type DataType, typesOf } from '../../schema/types.ts';
 import { coalesce } from '../../vector/coalesce.ts';
-import { compact, totalByteSize } from '../../vector/compact.ts';
+import { compactBatch, totalByteSize } from '../../vector/compact.ts';
+import { concatBatches } from '../../vector/concat.ts';
+import { sliceBatch } from '../../vector/slice.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { takeBatch } from '../../vector/take.ts';
 import type { Batch } from '../../vector/vector.ts';
 import { packBatch } from '../../vector/wire.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { bucketRows } from '../keys/buckets.ts';
-import { hashKeys } from '../keys/hash.ts';
+import { hashPartitions } from '../keys/hash.ts';
 import { rangeFinder } from '../keys/ranges.ts';
 import { compileOrder } from '../operators/sort.ts';
 import { type PackedChunk, type Partitioning, type StageOutput, UNSPLIT } from './stage.ts';
@@ -15,7 +17,19 @@ import { type PackedChunk, type Partitioning, type StageOutput, UNSPLIT } from '
 /** Unsplit chunks need only be large enough that their headers do not count. */
 const UNSPLIT_CHUNK_BYTES = 2 ** 18;
 
-type Splitter = (batch: Batch) => PackedChunk[];
+/** Rows are sorted by partition this many bytes at a time, which stay in the processor's cache. */
+const SORTED_BYTES = 2 ** 20;
+
+interface Partitioner {
+  count: number;
+  partitionsOf(batch: Batch): Int32Array;
+}
+
+/** The rows of partition p are those from `offsets[p]` up to `offsets[p + 1]`. */
+interface SortedBatch {
+  batch: Batch;
+  offsets: Int32Array;
+}
 
 const pack = (batch: Batch, partition: number): PackedChunk => ({
   rows: batch.length,
@@ -23,28 +37,34 @@ const pack = (batch: Batch, partition: number): PackedChunk => ({
   bytes: packBatch(batch),
 });
 
-function split(batch: Batch, partitions: Int32Array, count: number): PackedChunk[] {
-  const { rows, offsets } = bucketRows(partitions, count);
-  const chunks: PackedChunk[] = [];
-  for (let partition = 0; partition < count; partition++) {
-    const own = rows.subarray(offsets[partition], offsets[partition + 1]);
-    if (own.length > 0) chunks.push(pack(own.length === batch.length ? batch : takeBatch(batch, own), partition));
-  }
-  return chunks;
-}
-
-async function compileSplitter(partitioning: Partitioning, context: TaskContext): Promise<Splitter> {
+async function compilePartitioner(partitioning: Partitioning, context: TaskContext): Promise<Partitioner> {
   if (partitioning.kind === 'range') {
     const [keysOf, findRanges] = [await compileOrder(partitioning.order, context), rangeFinder(partitioning.bounds)];
-    return (batch) => split(batch, findRanges(keysOf(batch)), partitioning.bounds.length + 1);
+    return { count: partitioning.bounds.length + 1, partitionsOf: (batch) => findRanges(keysOf(batch)) };
   }
   const { keys, count, seed } = partitioning;
   const evaluate = await compileExpressions(keys, context);
-  return (batch) => {
-    const hashes = hashKeys(evaluate(batch), typesOf(keys), batch.length, seed);
-    for (let row = 0; row < hashes.length; row++) hashes[row] = Math.imul(hashes[row] >>> 16, count) >>> 16;
-    return split(batch, hashes, count);
+  return {
+    count,
+    partitionsOf: (batch) =>
+      hashPartitions({ length: batch.length, columns: evaluate(batch) }, typesOf(keys), count, seed),
   };
+}
+
+function sortByPartition(batch: Batch, { count, partitionsOf }: Partitioner): SortedBatch {
+  const { rows, offsets } = bucketRows(partitionsOf(batch), count);
+  return { batch: compactBatch(takeBatch(batch, rows)), offsets };
+}
+
+function chunksOf(sorted: SortedBatch[], count: number, types: DataType[]): PackedChunk[] {
+  const chunks: PackedChunk[] = [];
+  for (let partition = 0; partition < count; partition++) {
+    const shares = sorted
+      .filter(({ offsets }) => offsets[partition + 1] > offsets[partition])
+      .map(({ batch, offsets }) => sliceBatch(batch, offsets[partition], offsets[partition + 1]));
+    if (shares.length > 0) chunks.push(pack(concatBatches(shares, types), partition));
+  }
+  return chunks;
 }
 
 /** A function from a task's rows to the chunks that the next stage reads. */
@@ -52,20 +72,28 @@ export async function compileChunkOutput(
   { types, partitioning, bufferBytes }: StageOutput & { kind: 'chunks' },
   context: TaskContext,
 ): Promise<(batches: AsyncIterable<Batch>) => AsyncIterable<PackedChunk[]>> {
-  const splitter = partitioning && (await compileSplitter(partitioning, context));
-  const splitFrom = partitioning?.kind === 'hash' ? partitioning.splitFrom : 0;
+  if (!partitioning) {
+    return async function* (batches) {
+      for await (const batch of coalesce(batches, types, Math.min(bufferBytes, UNSPLIT_CHUNK_BYTES)))
+        yield [pack(batch, UNSPLIT)];
+    };
+  }
+  const partitioner = await compilePartitioner(partitioning, context);
+  const sortedBytes = Math.min(bufferBytes, SORTED_BYTES);
+  const splitFrom = partitioning.kind === 'hash' ? Math.min(partitioning.splitFrom, sortedBytes) : 0;
   return async function* (batches) {
-    const bytes = splitter ? bufferBytes : Math.min(bufferBytes, UNSPLIT_CHUNK_BYTES);
-    let first = true;
-    for await (const batch of coalesce(compacted(batches), types, bytes)) {
-      const small = first && totalByteSize(batch.columns) < Math.min(splitFrom, bytes);
-      yield splitter && !small ? splitter(batch) : [pack(batch, UNSPLIT)];
+    let [sorted, held, first] = [[] as SortedBatch[], 0, true];
+    for await (const batch of coalesce(batches, types, sortedBytes)) {
+      if (first && totalByteSize(batch.columns) < splitFrom) yield [pack(batch, UNSPLIT)];
+      else {
+        sorted.push(sortByPartition(batch, partitioner));
+        held += totalByteSize(sorted[sorted.length - 1].batch.columns);
+      }
       first = false;
+      if (held < bufferBytes) continue;
+      yield chunksOf(sorted, partitioner.count, types);
+      [sorted, held] = [[], 0];
     }
+    if (sorted.length > 0) yield chunksOf(sorted, partitioner.count, types);
   };
-}
-
-/** So that waiting batches hold, and are counted as, only their own rows. */
-async function* compacted(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
-  for await (const { length, columns } of batches) yield { length, columns: columns.map(compact) };
 }
