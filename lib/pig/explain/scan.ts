@@ -42,7 +42,7 @@ export async function describeScan({ source, request, filter }: PlanOf<'scan'>):
   const names = request.columns.map(({ index }) => (source.schema ? nameIn(fields, index) : 'row'));
   if (filter) lines.push(`filter: ${printExpr(filter, names)}`);
   if (request.predicate && source.readsByColumn) {
-    lines.push(`skips data that cannot have: ${printPredicate(request.predicate, fields)}`);
+    lines.push(`skips blocks unless: ${printPredicate(request.predicate, fields)}`);
   }
   if (request.limit !== undefined) lines.push(`limit: ${request.limit}`);
   return lines;

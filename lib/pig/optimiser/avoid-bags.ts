@@ -1,6 +1,6 @@
-import { column, type Expr, mapStepExprs } from '../../engine/plan/expr.ts';
+import { ascending, column, type Expr, literal, mapStepExprs } from '../../engine/plan/expr.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
-import { isSimple, type RecordType, recordOf } from '../../schema/types.ts';
+import { INT, isSimple, type RecordType, recordOf } from '../../schema/types.ts';
 import { type BagUse, BagUses, mapUses, viewOf } from './bag-uses.ts';
 import { fingerprint } from './fingerprint.ts';
 import { Graph, type Rebuilt } from './graph.ts';
@@ -76,6 +76,8 @@ function keepTops(group: PlanOf<'cogroup'>, side: number, uses: BagUse[], rebuil
   }
   const { keys } = mapStepExprs(sort, (expr) => substitute(rebuilt.relinkExpr(expr), [element]));
   if (![...groupKeys, ...keys.map(({ expr }) => expr)].every(isCopyable)) return input;
+  // In a bag, text is ordered as it is among several keys, not as a lone key.
+  if (keys.length === 1 && ['string', 'bytes'].includes(keys[0].expr.type.kind)) keys.push(ascending(literal(0, INT)));
   return { kind: 'top', groupKeys, keys, count, fields: input.fields, inputs: [input], span: group.span };
 }
 

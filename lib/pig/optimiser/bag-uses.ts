@@ -1,8 +1,10 @@
-import type { Expr, ExprOf, NestedStep } from '../../engine/plan/expr.ts';
+import { type Expr, type ExprOf, literal, type NestedStep } from '../../engine/plan/expr.ts';
 import { scalarsOf } from '../../engine/plan/graph.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
+import { BOOL, LONG } from '../../schema/types.ts';
 import type { Graph } from './graph.ts';
 import { mapExprsByInput, offsetOf } from './nodes.ts';
+import { builtinOf } from './traits.ts';
 
 /** The bags that a cogroup made for one input, after some nested steps. */
 export interface BagView {
@@ -40,6 +42,12 @@ export function mapUses(
   guarded = false,
 ): Expr {
   if (!views.size) return expr;
+  if (builtinOf(expr) === 'IsEmpty' && viewOf(expr.args[0], views)) {
+    // IsEmpty refuses a null, which a group's bag never is.
+    const count: Expr = { op: 'reduce', aggregate: 'countAll', type: LONG, args: expr.args };
+    const isZero: Expr = { op: 'compare', operator: '==', type: BOOL, args: [count, literal(0, LONG)] };
+    return mapUses(isZero, views, replace, guarded);
+  }
   const reduce = expr.op === 'reduce' ? expr : undefined;
   const view = viewOf(reduce ? expr.args[0] : expr, views);
   if (view) return replace({ ...view, reduce, guarded: view.guarded || guarded }) ?? expr;

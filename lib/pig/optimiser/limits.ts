@@ -4,6 +4,7 @@ import { LONG } from '../../schema/types.ts';
 import { BATCH_ROWS } from '../../vector/vector.ts';
 import { exprsOf, Graph } from './graph.ts';
 import { constantCount } from './nodes.ts';
+import { withSortApart } from './order.ts';
 import { COSTLY, isCopyable, isVolatile, traitsOf } from './traits.ts';
 
 /** How many of each input's first rows give the first `count` rows of a node, if that is known. */
@@ -48,6 +49,6 @@ export function pushLimits(roots: Plan[]): Plan[] {
   if (!needed.size) return roots;
   return graph.rebuild((old, rebuilt) => {
     const [plan, count] = [rebuilt.relink(old), needed.get(old)];
-    return count === undefined ? plan : cutShort(plan, count);
+    return count === undefined ? plan : cutShort(withSortApart(plan) ?? plan, count);
   });
 }

@@ -1,7 +1,7 @@
 import type { Plan } from '../../engine/plan/plan.ts';
 import { avoidBags } from './avoid-bags.ts';
 import { pushLimits } from './limits.ts';
-import { dropUnseenOrder } from './order.ts';
+import { dropUnseenOrder, sortFewerGroups } from './order.ts';
 import { prune } from './prune.ts';
 import { pushFilters } from './push-filters.ts';
 import { shareExprs } from './share-exprs.ts';
@@ -21,6 +21,7 @@ const PASSES: ((roots: Plan[]) => Plan[])[] = [
   simplify,
   dropUnseenOrder,
   useScanOrder,
+  sortFewerGroups,
   pushLimits,
   shareExprs,
 ];

@@ -1,6 +1,7 @@
-import type { Expr } from '../../engine/plan/expr.ts';
+import { ascending, type Expr } from '../../engine/plan/expr.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
-import { exprsOf, Graph } from './graph.ts';
+import { applyRules, exprsOf, Graph, type Rule } from './graph.ts';
+import { columnsIn } from './nodes.ts';
 import { roundsByOrder } from './summary.ts';
 import { isVolatile } from './traits.ts';
 
@@ -77,3 +78,19 @@ export function dropUnseenOrder(roots: Plan[]): Plan[] {
     return plan.kind === 'aggregate' || plan.kind === 'cogroup' ? { ...plan, ordered: false } : plan;
   });
 }
+
+/** An aggregate that must sort its groups, as one that does not and then the sort, so that a step can go between. */
+export function withSortApart(plan: Plan): PlanOf<'sort'> | undefined {
+  if (plan.kind !== 'aggregate' || !plan.ordered || plan.collected || !plan.keys.length) return undefined;
+  const keys = columnsIn(plan).slice(0, plan.keys.length).map(ascending);
+  return { kind: 'sort', keys, fields: plan.fields, inputs: [{ ...plan, ordered: false }], span: plan.span };
+}
+
+const filterBeforeSort: Rule = (plan, rebuilt) => {
+  if (plan.kind !== 'filter' || isVolatile(plan.condition) || rebuilt.isShared(plan.inputs[0])) return undefined;
+  const sort = withSortApart(plan.inputs[0]);
+  return sort && { ...sort, inputs: [{ ...plan, inputs: sort.inputs }] };
+};
+
+/** Sorts only the groups that a filter keeps. */
+export const sortFewerGroups = (roots: Plan[]): Plan[] => applyRules(roots, [filterBeforeSort]);

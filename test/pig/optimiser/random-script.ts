@@ -117,6 +117,7 @@ class Writer {
   /** Nested statements over a bag, and an aggregate of what they leave. */
   private summary(bag: string, members: Term[], isOrdered: boolean, block: string[]): Term {
     const { dice } = this;
+    const guard = members === PAIR ? 'b IS NULL OR ' : '';
     const nest = (operator: string) => {
       bag = `n${this.names++}`;
       block.push(`${bag} = ${operator};`);
@@ -136,7 +137,7 @@ class Writer {
     const choices: Term[] = [
       { text: `COUNT(${values})`, kind: 'long' },
       { text: `${dice.pick(['COUNT_STAR', 'SIZE'])}(${bag})`, kind: 'long' },
-      { text: `(IsEmpty(${bag}) ? 1 : 0)`, kind: 'int' },
+      { text: `(${guard}IsEmpty(${bag}) ? 1 : 0)`, kind: 'int' },
       { text: `${dice.pick(['MIN', 'MAX'])}(${values})`, kind: member.kind === 'bytearray' ? 'double' : member.kind },
     ];
     if (member.kind === 'chararray') return dice.pick(choices);

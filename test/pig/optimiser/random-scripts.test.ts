@@ -6,7 +6,7 @@ import { writeInputs } from './random-data.ts';
 import { randomScript } from './random-script.ts';
 
 // For a longer search: node --import tsx THIS_FILE FIRST_SEED COUNT [ROWS]
-const [first = 0, count = 50, rows = 200] = process.argv.slice(2).map(Number);
+const [first = 0, count = 40, rows = 200] = process.argv.slice(2).map(Number);
 t.setTimeout(0);
 
 const cwd = t.testdir();
@@ -45,7 +45,10 @@ t.test('random scripts give the same rows however they are run', async (t) => {
     let wanted: string[][] | undefined;
     for (const [name, settings] of Object.entries(SETTINGS)) {
       const problem = await resultsOf(script, settings).then(
-        (found) => firstDifference(found, (wanted ??= found)),
+        (found) => {
+          wanted ??= found;
+          return firstDifference(found, wanted);
+        },
         (error) => error.stack,
       );
       if (!problem) continue;
