@@ -1,6 +1,5 @@
 /* Strings and bytes: their lengths and then their content, or that for a dictionary and then codes. */
-import { copyBytes, viewOf } from '../../vector/arrays.ts';
-import { checkExtent } from '../../vector/compact.ts';
+import { checkExtent, joinRanges, OVERRUN } from '../../vector/compact.ts';
 import { hashBytes } from '../../vector/hash-bytes.ts';
 import { plainText, take } from '../../vector/take.ts';
 import {
@@ -20,34 +19,12 @@ import { scratchBytes, scratchInts } from './scratch.ts';
 /** With more distinct values than this for each row, a dictionary costs more time than it saves. */
 const MAX_DISTINCT_SHARE = 0.45;
 
-const STRIDE = 16;
-
-/** Lays the values end to end. A short one is copied in whole strides, and the next overwrites the excess. */
-function joinValues({ data, starts, ends, length }: BytesVector, size: number): Uint8Array {
-  const content = scratchBytes(size + STRIDE);
-  const [from, to, lastWholeEnd] = [viewOf(data), viewOf(content), data.length - STRIDE];
-  for (let row = 0, at = 0; row < length; row++) {
-    const start = starts[row];
-    const end = ends[row];
-    if (end > lastWholeEnd || end - start > 16 * STRIDE) copyBytes(from, start, end, to, at);
-    else {
-      for (let source = start, target = at; source < end; source += STRIDE, target += STRIDE) {
-        to.setInt32(target, from.getInt32(source, true), true);
-        to.setInt32(target + 4, from.getInt32(source + 4, true), true);
-        to.setInt32(target + 8, from.getInt32(source + 8, true), true);
-        to.setInt32(target + 12, from.getInt32(source + 12, true), true);
-      }
-    }
-    at += end - start;
-  }
-  return content.subarray(0, size);
-}
-
 function contentOf(vector: BytesVector, size: number): Uint8Array {
   const { data, starts, ends, length } = vector;
   let adjoining = 1;
   while (adjoining < length && starts[adjoining] === ends[adjoining - 1]) adjoining++;
-  return adjoining === length ? data.subarray(starts[0], starts[0] + size) : joinValues(vector, size);
+  if (adjoining === length) return data.subarray(starts[0], starts[0] + size);
+  return joinRanges(vector, scratchBytes(size + OVERRUN), 0).subarray(0, size);
 }
 
 function writePlain(page: PageWriter, vector: BytesVector): void {
