@@ -1,7 +1,8 @@
 import { type Expr, mapStepExprs, type NestedStep } from '../../engine/plan/expr.ts';
-import type { DataType } from '../../schema/types.ts';
+import { type DataType, isSimple } from '../../schema/types.ts';
 import type { ColumnRequest, UsedParts } from '../../vector/source.ts';
 import { nullOf } from './nodes.ts';
+import { isLoosening } from './traits.ts';
 
 /** How much of a value is read. The `fields` of a collection are those of its elements. */
 export type Demand = 'all' | { fields: Needs } | { keys: Set<string> };
@@ -53,6 +54,8 @@ export function trim(expr: Expr, demand: Demand, needs: Needs): Expr {
       addNeed(wanted, 0, SIZE_ONLY);
       return { ...expr, steps, args: trimEach(expr.args, wanted, needs) };
     }
+    case 'cast':
+      return reading(isLoosening(expr) && !isSimple(expr.type) ? demand : 'all');
     default:
       if (expr.op === 'record' && demand !== 'all' && 'fields' in demand) {
         return { ...expr, args: trimEach(expr.args, demand.fields, needs) };

@@ -9,8 +9,8 @@ import { isCopyable, isNumber, isSafe, isVolatile, traitsOf } from './traits.ts'
 /** What a condition on a node's output becomes on each of its inputs; nothing if it must stay above the node. */
 export type Route = (condition: Expr) => (Expr | undefined)[] | undefined;
 
-/** Substitution stops growing a condition past this many operations. */
-const MAX_CONDITION_SIZE = 256;
+/** Substitution stops growing a condition past these bounds, which keeps long scripts linear. */
+const [MAX_CONDITION_SIZE, MAX_CONDITION_DEPTH] = [256, 8];
 
 /** Whether values that are the same key are also the same to every condition, unlike 1.0 and 1.00. */
 const keysAreIdentical = (type: DataType): boolean => isNumber(type) || type.kind === 'string' || type.kind === 'bool';
@@ -19,7 +19,10 @@ function inlined(condition: Expr, values: readonly (Expr | undefined)[]): Expr |
   const canInline = (value: Expr | undefined): boolean => value !== undefined && isCopyable(value);
   if (!columnsUsed([condition]).every((index) => canInline(values[index]))) return undefined;
   const result = substitute(condition, values as Expr[]);
-  const isSmall = traitsOf(result).size <= Math.max(MAX_CONDITION_SIZE, traitsOf(condition).size);
+  const [before, after] = [traitsOf(condition), traitsOf(result)];
+  const isSmall =
+    after.size <= Math.max(MAX_CONDITION_SIZE, before.size) &&
+    after.depth <= Math.max(MAX_CONDITION_DEPTH, before.depth);
   return isSmall ? { ...result, span: condition.span } : undefined;
 }
 

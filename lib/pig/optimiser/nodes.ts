@@ -1,5 +1,5 @@
 import { type Expr, leadingColumns, literal } from '../../engine/plan/expr.ts';
-import { mapPlanExprs, type Plan } from '../../engine/plan/plan.ts';
+import { mapPlanExprs, type Plan, type PlanOf } from '../../engine/plan/plan.ts';
 import { BOOL, BYTES, type DataType, type Field, type RecordType, typesOf } from '../../schema/types.ts';
 
 export const unnamed = (typed: readonly { type: DataType }[]): Field[] => typed.map(({ type }) => ({ name: '', type }));
@@ -66,3 +66,7 @@ export function fieldOf(value: Expr, index: number): Expr {
   const type = (value.type as RecordType).fields?.[index]?.type ?? BYTES;
   return { op: 'field', index, type, args: [value] };
 }
+
+/** Whether groups must come as ORDER would put them, rather than as Pig's shuffle does. */
+export const isInValueOrder = ({ ordered, collation = 'value' }: PlanOf<'aggregate' | 'cogroup'>): boolean =>
+  ordered && collation === 'value';

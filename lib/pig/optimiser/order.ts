@@ -1,7 +1,7 @@
 import { ascending, type Expr } from '../../engine/plan/expr.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { applyRules, exprsOf, Graph, type Rule } from './graph.ts';
-import { columnsIn } from './nodes.ts';
+import { columnsIn, isInValueOrder } from './nodes.ts';
 import { roundsByOrder } from './summary.ts';
 import { isVolatile } from './traits.ts';
 
@@ -81,7 +81,7 @@ export function dropUnseenOrder(roots: Plan[]): Plan[] {
 
 /** An aggregate that must sort its groups, as one that does not and then the sort, so that a step can go between. */
 export function withSortApart(plan: Plan): PlanOf<'sort'> | undefined {
-  if (plan.kind !== 'aggregate' || !plan.ordered || plan.collected || !plan.keys.length) return undefined;
+  if (plan.kind !== 'aggregate' || !isInValueOrder(plan) || plan.collected || !plan.keys.length) return undefined;
   const keys = columnsIn(plan).slice(0, plan.keys.length).map(ascending);
   return { kind: 'sort', keys, fields: plan.fields, inputs: [{ ...plan, ordered: false }], span: plan.span };
 }

@@ -1,6 +1,7 @@
 import { column, type Expr, literal, mapStepExprs, type NestedStep } from '../../engine/plan/expr.ts';
-import { sameType } from '../../schema/types.ts';
-import { isFree, isNumber, isVolatile, traitsOf } from './traits.ts';
+import { isSimple, sameType } from '../../schema/types.ts';
+import { fieldOf } from './nodes.ts';
+import { isFree, isLoosening, isNumber, isVolatile, traitsOf } from './traits.ts';
 
 /** Projections stay apart rather than nest deeper than this, which keeps long scripts linear. */
 const MAX_MERGED_DEPTH = 32;
@@ -12,6 +13,25 @@ function fieldOfRecord(expr: Expr): Expr | undefined {
   if (expr.op !== 'field' || expr.args[0].op !== 'record') return undefined;
   const value = expr.args[0].args[expr.index];
   return value && sameType(value.type, expr.type) ? standIn(value, expr) : undefined;
+}
+
+/** Picks out a field or a map's value first, and loosens only that. */
+function partOfLoosened(expr: Expr): Expr | undefined {
+  if ((expr.op !== 'field' && expr.op !== 'lookup') || !isLoosening(expr.args[0])) return undefined;
+  const [whole] = expr.args[0].args;
+  if (whole.type.kind !== expr.args[0].type.kind || isSimple(whole.type)) return undefined;
+  const type = whole.type.kind === 'map' ? whole.type.value : expr.op === 'field' && fieldOf(whole, expr.index).type;
+  if (!type) return undefined;
+  const part = simplifyTop({ ...expr, type, args: [whole] });
+  return sameType(type, expr.type) ? standIn(part, expr) : { op: 'cast', type: expr.type, args: [part] };
+}
+
+function castOfUntyped(expr: Expr): Expr | undefined {
+  const [untyped] = expr.args;
+  if (expr.op !== 'cast' || untyped.op !== 'cast' || untyped.type.kind !== 'bytes') return undefined;
+  const [{ type }] = untyped.args;
+  const isDirect = sameType(type, expr.type) || (isNumber(type) && isNumber(expr.type));
+  return isDirect ? { ...expr, args: untyped.args } : undefined;
 }
 
 function isExact(value: number, { type }: Expr): boolean {
@@ -51,8 +71,14 @@ function nestedOfNested(expr: Expr): Expr | undefined {
   return { ...expr, args: [inner.args[0], ...outerArgs], steps };
 }
 
+const RULES = [fieldOfRecord, partOfLoosened, castOfUntyped, castOfNull, foldNumbers, nestedOfNested];
+
 function simplifyTop(expr: Expr): Expr {
-  return fieldOfRecord(expr) ?? castOfNull(expr) ?? foldNumbers(expr) ?? nestedOfNested(expr) ?? expr;
+  for (const rule of RULES) {
+    const simpler = rule(expr);
+    if (simpler) return simpler;
+  }
+  return expr;
 }
 
 export function simplifyExpr(expr: Expr): Expr {

@@ -1,7 +1,7 @@
 import { column } from '../../engine/plan/expr.ts';
 import { mapPlanExprs, type Plan } from '../../engine/plan/plan.ts';
 import { applyRules, type Rule } from './graph.ts';
-import { project } from './nodes.ts';
+import { isInValueOrder, project } from './nodes.ts';
 import { mergeProjections, simplifyExpr } from './simplify-expr.ts';
 
 const simplifyExprs: Rule = (plan) => mapPlanExprs(plan, simplifyExpr);
@@ -29,7 +29,7 @@ const dropConstantKeys: Rule = (plan) => {
   const isConstant = (index: number): boolean => plan.keys[index]?.op === 'literal';
   const keys = plan.keys.filter((_, i) => !isConstant(i));
   // A lone text key is ordered by its bytes, and one among several is not.
-  if (plan.ordered && keys.length === 1 && keys[0].type.kind === 'string') return undefined;
+  if (isInValueOrder(plan) && keys.length === 1 && keys[0].type.kind === 'string') return undefined;
   const fields = plan.fields.filter((_, i) => !isConstant(i));
   let next = 0;
   const expressions = plan.fields.map(({ type }, i) => (isConstant(i) ? plan.keys[i] : column(next++, type)));

@@ -3,7 +3,7 @@ import type { AggregateCall, Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { BOOL, INT, LONG } from '../../schema/types.ts';
 import { filtered } from './conditions.ts';
 import { fingerprint } from './fingerprint.ts';
-import { choose, columnsIn, disjunction, isNull, nullOf, project, unnamed } from './nodes.ts';
+import { choose, columnsIn, disjunction, isInValueOrder, isNull, nullOf, project, unnamed } from './nodes.ts';
 import type { Summary } from './summary.ts';
 
 /** One first-level aggregate of one input: by the keys, and by the values that must be distinct. */
@@ -42,9 +42,24 @@ function branchesOf(side: number, summaries: Summary[]): Branch[] {
   return [...branches.values()];
 }
 
-function aggregate(group: Plan, input: Plan, keys: Expr[], aggregates: AggregateCall[], ordered: boolean): Plan {
+function aggregate(
+  group: PlanOf<'cogroup'>,
+  input: Plan,
+  keys: Expr[],
+  aggregates: AggregateCall[],
+  ordered: boolean,
+): Plan {
   const fields = unnamed([...keys, ...aggregates]);
-  return { kind: 'aggregate', keys, aggregates, ordered, fields, inputs: [input], span: group.span };
+  return {
+    kind: 'aggregate',
+    keys,
+    aggregates,
+    ordered,
+    collation: group.collation,
+    fields,
+    inputs: [input],
+    span: group.span,
+  };
 }
 
 function firstLevel(group: PlanOf<'cogroup'>, { side, distinct, summaries }: Branch, ordered: boolean): Plan {
@@ -81,7 +96,8 @@ function secondLevel(group: PlanOf<'cogroup'>, branches: Branch[], summaries: Su
   });
   const plan = aggregate(group, input, keys, calls, group.ordered);
   // A lone text key is ordered by its bytes, which the extra key would undo.
-  if (!group.ordered || group.sides.length === 1 || keys.length !== 2 || keys[0].type.kind !== 'string') return plan;
+  if (!isInValueOrder(group) || group.sides.length === 1 || keys.length !== 2 || keys[0].type.kind !== 'string')
+    return plan;
   return { kind: 'sort', keys: [ascending(keys[0])], fields: plan.fields, inputs: [plan], span: group.span };
 }
 

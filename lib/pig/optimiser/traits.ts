@@ -41,11 +41,23 @@ export function builtinOf(expr: Expr): string | undefined {
   return expr.callee.name.replace('org.apache.pig.builtin.', '');
 }
 
+function forgetsTypes(from: DataType, to: DataType): boolean {
+  if (to.kind === 'bytes') return true;
+  if (from.kind === 'map' && to.kind === 'map') return forgetsTypes(from.value, to.value);
+  if (from.kind === 'collection' && to.kind === 'collection') return forgetsTypes(from.element, to.element);
+  if (from.kind !== 'record' || to.kind !== 'record' || !from.fields || !to.fields) return sameType(from, to);
+  const wanted = to.fields;
+  return from.fields.length === wanted.length && from.fields.every(({ type }, i) => forgetsTypes(type, wanted[i].type));
+}
+
+/** Whether an expression is a cast that changes no value, and only calls some of them untyped. */
+export const isLoosening = (expr: Expr): boolean => expr.op === 'cast' && forgetsTypes(expr.args[0].type, expr.type);
+
 function mayFail(expr: Expr): boolean {
   const [first, second] = expr.args;
   switch (expr.op) {
     case 'cast':
-      return !sameType(first.type, expr.type) && NUMBERS.indexOf(expr.type.kind) <= widthOf(first.type);
+      return !isLoosening(expr) && NUMBERS.indexOf(expr.type.kind) <= widthOf(first.type);
     case 'arithmetic':
       if (expr.operator !== '/' && expr.operator !== '%') return false;
       return !(isNumber(expr.type) && second.op === 'literal' && second.value);
@@ -77,6 +89,8 @@ function ownCost(expr: Expr): number {
     case 'scalar':
     case 'record':
       return FREE;
+    case 'cast':
+      return isLoosening(expr) ? FREE : CHEAP;
     case 'field':
       return mayFail(expr) ? CHEAP : FREE;
     case 'nested':

@@ -37,7 +37,7 @@ t.test("Pig's convention", async (t) => {
   t.equal(await dump('js.pair(n)'), '((7,1.0))');
   t.match(await dump('js.half(n)'), /the function half returned 3\.5, which its schema cannot hold\n.*f\.js:8:/);
   t.match(await dump('js.fail(n)'), /the function fail failed: TypeError.*\n.*f\.js:10:.*\n.*\n.*called at script:1/);
-  t.equal(await run('r = FOREACH one { c = js.count(); GENERATE c, c, js.count(); }; DUMP r;'), '(1,1,2)');
+  t.equal(await run('r = FOREACH one { c = js.count(n); GENERATE c, c, js.count(n); }; DUMP r;'), '(1,1,2)');
   t.match(await register('g.js', '\nfunction ('), /g\.js failed to load: SyntaxError.*\n.*g\.js:2:/);
   await register('g.js', "f.outputSchema = 'x:nope';\nfunction f() {}");
   t.match(await dump('js.f()'), /the schema "x:nope" of f is not valid.*\n.*g\.js:2:/);

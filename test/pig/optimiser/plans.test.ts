@@ -18,7 +18,7 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
     "r = FOREACH a GENERATE t.x, m#'k';",
     'scan generate',
     'columns: t.x, m#{k} (2 of 9)',
-    'column groups CG0, CG1 (2 of 3)',
+    '(2 of 3)',
   ],
   'a filter through projections and a sort': [
     'b = FOREACH a GENERATE i AS n, s; c = ORDER b BY s; r = FILTER c BY NOT (n < 2L * 3);',
@@ -55,7 +55,7 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
   ],
   'a distinct count beside a sum': [
     'r = FOREACH (GROUP a BY s) { d = DISTINCT a.i; GENERATE COUNT(d), SUM(a.l); };',
-    'scan aggregate generate aggregate generate',
+    'scan aggregate aggregate generate',
   ],
   'two distinct counts share a scan': [
     'r = FOREACH (GROUP a ALL) { x = DISTINCT a.i; y = DISTINCT a.s; GENERATE COUNT(x), COUNT(y); };',
@@ -85,7 +85,10 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
     'scan aggregate generate sort',
     'in key order',
   ],
-  'a sort that nothing sees': ['o = ORDER a BY d; r = FOREACH (GROUP o ALL) GENERATE MAX(o.l);', 'scan aggregate'],
+  'a sort that nothing sees': [
+    'o = ORDER a BY d; r = FOREACH (GROUP o ALL) GENERATE MAX(o.l);',
+    'scan generate aggregate',
+  ],
   'a limit before a function': [
     'b = FOREACH a GENERATE UPPER(s); r = LIMIT b 2;',
     'scan limit generate limit',

@@ -23,8 +23,8 @@ const COLUMNS = Object.entries(KINDS).map(([text, kind]): Term => ({ text, kind 
 const PARTS: Term[] = [
   { text: 't.x', kind: 'int' },
   { text: 't.y', kind: 'chararray' },
-  { text: "m#'k'", kind: 'int' },
-  { text: "m#'p'", kind: 'int' },
+  { text: "((int)m#'k')", kind: 'int' },
+  { text: "((int)m#'p')", kind: 'int' },
 ];
 const PAIR: Term[] = [
   { text: 'x', kind: 'int' },
@@ -210,7 +210,7 @@ class Writer {
     const how = dice.pick(['', '', '', ' LEFT', ' RIGHT', ' FULL']);
     const using = how ? '' : dice.pick(['', '', " USING 'replicated'"]);
     const terms = [input, other].flatMap(({ alias, terms }) =>
-      terms.map(({ text, kind }) => ({ text: `${alias}::${text}`, kind })),
+      terms.map(({ text, kind }) => ({ text: text.replace(/^(\(\(int\))?/, `$&${alias}::`), kind })),
     );
     const shape = { isOrdered: false, joins: 1 };
     let alias = `j${this.names++}`;
