@@ -1,6 +1,5 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { NODE_BUNDLE, vendorFile } from './vendor.ts';
 
@@ -28,28 +27,13 @@ function vendored(used: Set<string>): Plugin {
   };
 }
 
-/** Turns an import of a file that does not exist into an error at the time of use. */
-const unwritten: Plugin = {
-  name: 'unwritten',
-  setup(builder): void {
-    builder.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => {
-      const file = resolve(resolveDir, path);
-      return existsSync(file) ? undefined : { path: file, namespace: 'unwritten' };
-    });
-    builder.onLoad({ filter: /.*/, namespace: 'unwritten' }, ({ path }) => {
-      console.warn(`missing: ${path}`);
-      return { contents: `module.exports = {}; throw new Error('missing file ${path}');` };
-    });
-  },
-};
-
 /** Writes dist/core.js, the function that load.cts calls, and gives the packages that it imports. */
 export async function buildCore(): Promise<string[]> {
   const used = new Set<string>();
   const { outputFiles } = await build({
     ...NODE_BUNDLE,
     entryPoints: ['cli/build/entries.ts'],
-    plugins: [vendored(used), unwritten],
+    plugins: [vendored(used)],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,

@@ -6,7 +6,7 @@ import { reportFailure, STATUS } from './failure.ts';
 import type { Terminal } from './terminal.ts';
 
 /** What yargs answers in place of a command. */
-const QUESTIONS = new Set(['help', '--help', '-h', '--version', '--get-yargs-completions']);
+const QUESTIONS = new Set(['help', '--help', '-h', '--version']);
 
 async function answer(args: string[], terminal: Terminal): Promise<number> {
   const { askYargs } = await import('./help.ts');
@@ -19,6 +19,11 @@ async function dispatch([name, ...args]: string[], terminal: Terminal): Promise<
     const { askYargs } = await import('./help.ts');
     terminal.note(await askYargs(['--help'], terminal.columns));
     return STATUS.usage;
+  }
+  if (name === '--get-yargs-completions') {
+    const { completionsOf } = await import('./help.ts');
+    terminal.write(`${(await completionsOf(args.slice(1))).join('\n')}\n`);
+    return STATUS.success;
   }
   if (QUESTIONS.has(name)) return answer(name === 'help' ? [...args, '--help'] : [name, ...args], terminal);
   const load = COMMANDS.get(name);

@@ -38,7 +38,7 @@ async function buildParser(columns: number | undefined): Promise<Argv> {
   return parser;
 }
 
-/** The help, version or completions that `args` ask for. */
+/** The help or version that `args` ask for. */
 export async function askYargs(args: string[], columns: number | undefined): Promise<string> {
   const parser = await buildParser(columns);
   return new Promise((resolve) => parser.parse(args, {}, (_error, _flags, output) => resolve(output)));
@@ -48,4 +48,15 @@ export async function askYargs(args: string[], columns: number | undefined): Pro
 export function completionScript(): Promise<string> {
   const parser = yargs().scriptName('zebra').completion();
   return new Promise((resolve) => parser.parse(['completion'], {}, (_error, _flags, output) => resolve(output)));
+}
+
+/** What may come next on a command line. Inside a command, yargs would print them itself, so it gets only the flags. */
+export async function completionsOf(words: string[]): Promise<string[]> {
+  const load = words.length > 1 ? COMMANDS.get(words[0]) : undefined;
+  if (!load) return (await buildParser(undefined)).getCompletion(['']) as Promise<string[]>;
+  const found = (await describeCommand(yargs().version(false), (await load()).command).getCompletion(
+    words.slice(1),
+  )) as string[];
+  // With nothing to offer, the shell completes file names.
+  return words.at(-1)?.startsWith('-') ? found : found.filter((word) => !word.startsWith('-'));
 }
