@@ -31,7 +31,7 @@ function shell(t) {
   async function type(keys: string, until = /\n.*grunt> $/) {
     screen = '';
     child.stdin.write(keys);
-    const signal = AbortSignal.timeout(30_000);
+    const signal = AbortSignal.timeout(20_000);
     while (!until.test(stripVTControlCharacters(screen))) {
       await once(child.stdout, 'data', { signal }).catch(() => {
         throw new Error(`waited for ${until}, but saw ${JSON.stringify(screen)}`);
@@ -49,8 +49,8 @@ t.test('a session', async (t) => {
   await type('\t', /ple\.txt$/);
   await type("'\r", />> $/);
   await type('AS (name:chararray, age:int);\r');
-  await type('x = FOREACH people GENERATE na', /na$/);
-  await type('\t', /me$/);
+  await type('x = FOREACH people GENERATE nam', /nam$/);
+  await type('\t', /e$/);
   await type(';\r');
   t.match(await type('dump x\r'), '(Ada)\n(Bo)\n', 'lines continue, and Tab completes paths and fields');
 

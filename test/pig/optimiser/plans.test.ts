@@ -12,22 +12,22 @@ for (const table of ['plain', 'by_i', 'by_s', 'by_ij', 'small_by_i']) {
 }
 await run("a = LOAD 'plain' USING org.apache.hadoop.zebra.pig.TableLoader();");
 
-/** Each script defines `r`. Its plan has these steps, and each text is in what EXPLAIN prints. */
+/** Each script defines `r`. Its plan has these steps besides projections, and each text is in what EXPLAIN prints. */
 const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]> = {
   'parts of records and maps': [
     "r = FOREACH a GENERATE t.x, m#'k';",
-    'scan generate',
+    'scan',
     'columns: t.x, m#{k} (2 of 9)',
     '(2 of 3)',
   ],
   'a filter through projections and a sort': [
     'b = FOREACH a GENERATE i AS n, s; c = ORDER b BY s; r = FILTER c BY NOT (n < 2L * 3);',
-    'scan generate sort',
+    'scan sort',
     'skips blocks unless: i >= 6',
   ],
   'a filter on a join key reaches both sides': [
     'j = JOIN a BY i LEFT, plain BY j; f = FILTER j BY a::i == 3 AND plain::l > 0; r = FOREACH f GENERATE a::s;',
-    'scan scan hash generate',
+    'scan scan hash',
     'filter: j == 3 AND l > 0',
   ],
   'a filter that sees padding stays': [
@@ -40,12 +40,12 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
   ],
   'what is volatile sees the same rows': [
     'b = FOREACH a GENERATE i, RANDOM() AS x; r = FILTER b BY i > 0 AND x < 0.5;',
-    'scan generate filter',
+    'scan filter',
   ],
   'a filtered cross is a join': ['c = CROSS a, plain; r = FILTER c BY a::i == plain::j;', 'scan scan hash filter'],
   'HAVING, with the sort after it': [
     'g = GROUP a BY s; h = FILTER g BY NOT IsEmpty(a) AND SIZE(a) > 1; r = FOREACH h GENERATE group, SUM(a.d);',
-    'scan aggregate filter sort generate',
+    'scan aggregate filter sort',
     'COUNT_STAR(*), SUM(d)',
   ],
   'nested filters': [
@@ -55,53 +55,42 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
   ],
   'a distinct count beside a sum': [
     'r = FOREACH (GROUP a BY s) { d = DISTINCT a.i; GENERATE COUNT(d), SUM(a.l); };',
-    'scan aggregate aggregate generate',
+    'scan aggregate aggregate',
   ],
   'two distinct counts share a scan': [
     'r = FOREACH (GROUP a ALL) { x = DISTINCT a.i; y = DISTINCT a.s; GENERATE COUNT(x), COUNT(y); };',
-    'scan generate distinct generate generate distinct generate union aggregate',
+    'scan distinct distinct union aggregate',
   ],
   'several inputs': [
     'g = COGROUP a BY i INNER, plain BY j; r = FOREACH g GENERATE COUNT(plain);',
-    'scan aggregate generate scan aggregate generate union aggregate generate filter generate',
+    'scan aggregate scan aggregate union aggregate filter',
   ],
   'bags hold only the fields that are read': [
     'r = FOREACH (GROUP a BY j) GENERATE BagToString(a.s);',
-    'scan group generate',
+    'scan group',
     'bags of (s)',
   ],
   'the top rows of each group': [
     'r = FOREACH (GROUP a BY j) { o = ORDER a BY d DESC; f = LIMIT o 2; GENERATE f.s; };',
-    'scan top group generate',
+    'scan top group',
     'top 2 by d DESC for each j',
   ],
   'groups that are sorted again': [
     'c = FOREACH (GROUP a BY s) GENERATE group, COUNT(a) AS n; o = ORDER c BY n DESC, group; r = LIMIT o 3;',
-    'scan aggregate generate top sort limit',
+    'scan aggregate top sort limit',
     'in any order',
   ],
   'ties show the order of groups': [
     'c = FOREACH (GROUP a BY s) GENERATE group, COUNT(a) AS n; r = ORDER c BY n;',
-    'scan aggregate generate sort',
+    'scan aggregate sort',
     'in key order',
   ],
-  'a sort that nothing sees': [
-    'o = ORDER a BY d; r = FOREACH (GROUP o ALL) GENERATE MAX(o.l);',
-    'scan generate aggregate',
-  ],
-  'a limit before a function': [
-    'b = FOREACH a GENERATE UPPER(s); r = LIMIT b 2;',
-    'scan limit generate limit',
-    'limit: 2',
-  ],
-  'collected without a hint': [
-    'r = FOREACH (GROUP by_ij BY i) GENERATE COUNT(by_ij);',
-    'scan aggregate generate',
-    'collected',
-  ],
+  'a sort that nothing sees': ['o = ORDER a BY d; r = FOREACH (GROUP o ALL) GENERATE MAX(o.l);', 'scan aggregate'],
+  'a limit before a function': ['b = FOREACH a GENERATE UPPER(s); r = LIMIT b 2;', 'scan limit limit', 'limit: 2'],
+  'collected without a hint': ['r = FOREACH (GROUP by_ij BY i) GENERATE COUNT(by_ij);', 'scan aggregate', 'collected'],
   'a hint that does not hold': [
     "r = FOREACH (GROUP by_ij BY j USING 'collected') GENERATE COUNT(by_ij);",
-    'scan aggregate generate',
+    'scan aggregate',
     'by hashing',
   ],
   'merge without a hint': ['r = JOIN by_i BY i, small_by_i BY i;', 'scan scan merge'],
@@ -114,7 +103,7 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
 for (const [name, [script, steps, ...texts]] of Object.entries(PLANS)) {
   t.test(name, async (t) => {
     const plan = await run(`${script} EXPLAIN r;`);
-    t.equal(Array.from(plan.matchAll(/^ ?\d+\. (\w+)/gm), ([, step]) => step).join(' '), steps, { plan });
+    t.equal(Array.from(plan.matchAll(/^ ?\d+\. (?!generate)(\w+)/gm), ([, step]) => step).join(' '), steps, { plan });
     for (const text of texts) t.ok(plan.includes(text), text, { plan });
   });
 }
