@@ -15,6 +15,7 @@ export async function holdsFiles(fs: FileSystem, folder: string): Promise<boolea
 
 /** Files cannot be added to a folder all at once, so a table without partitions is filled only once. */
 export async function checkEmpty({ fs, table }: Target): Promise<void> {
+  await finishInterruptedSwap(fs, table.location);
   if (!(await holdsFiles(fs, table.location))) return;
   const replace = table.external ? 'empty its folder' : `run DROP TABLE ${fullName(table)} and create it again`;
   throw new ScriptError('catalog.exists', `${tableLabel(table)} already holds data, in "${table.location}"`, {
@@ -25,7 +26,6 @@ export async function checkEmpty({ fs, table }: Target): Promise<void> {
 /** The staged folder takes the place of the table's empty one, in one step that fails if that has filled. */
 export async function beginFilling(target: Target): Promise<Publication> {
   const { fs, catalog, table } = target;
-  await finishInterruptedSwap(fs, table.location);
   const old = await fs.stat(table.location);
   const folder = await enterWorkArea(fs, workAreaOf(table.location), workAccessFor(old));
   const staged = joinPath(folder, 'new');

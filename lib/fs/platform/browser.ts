@@ -5,6 +5,7 @@ export const platform: Platform = {
   cwd: () => new URL('.', location.href).href,
   localFileSystem: () => undefined,
   environment: () => ({}),
+  upload: (url, upload) => fetch(url, upload as RequestInit),
   userName: () => 'anonymous',
   processName: () => 'browser',
   isRunning: () => undefined,

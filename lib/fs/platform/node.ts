@@ -42,6 +42,7 @@ export const platform: Platform = {
   cwd: () => process.cwd(),
   localFileSystem: (locate) => new LocalFileSystem(locate),
   environment: () => process.env,
+  upload: async (...args) => (await import('./node-upload.ts')).upload(...args),
   userName: () => ifAvailable(() => userInfo().username) ?? 'anonymous',
   processName: () => `${machineName()}_${process.pid}_${startOf(process.pid) ?? 0}`,
   isRunning,

@@ -1,11 +1,19 @@
 import type { FileSystem } from '../file-system.ts';
 
+export interface Upload {
+  method?: string;
+  headers?: Record<string, string>;
+  body: Uint8Array;
+  signal: AbortSignal;
+}
+
 /** What differs between Node and a browser. The `#platform` import picks one. */
 export interface Platform {
   cwd(): string;
   /** Undefined where there are no local files. */
   localFileSystem(locate: (path: string) => string): FileSystem | undefined;
   environment(): Readonly<Record<string, string | undefined>>;
+  upload(url: string, upload: Upload): Promise<Response>;
   userName(): string;
   /** Names this process among all that have ever run, in letters, digits and "_". */
   processName(): string;

@@ -1,4 +1,12 @@
+import { platform } from '#platform';
 import { Outage, outageOf, type Patience, silence } from './patience.ts';
+
+interface Request {
+  method: string;
+  headers?: Record<string, string>;
+  redirect?: 'manual';
+  body?: Uint8Array;
+}
 
 export interface Answer {
   status: number;
@@ -37,7 +45,7 @@ async function readBody(response: Response, limit: number, onProgress: () => voi
 /** One HTTP request and its whole answer, or an `Outage`. `maxBytes` sees the status before the body is read. */
 export async function exchange(
   url: string,
-  request: Omit<RequestInit, 'body'> & { body?: Uint8Array },
+  { body: content, ...request }: Request,
   patience: Patience,
   maxBytes: (status: number) => number,
 ): Promise<Answer> {
@@ -49,8 +57,9 @@ export async function exchange(
   };
   let answer: Answer;
   try {
-    wait((request.body?.length ?? 0) / SLOW_UPLOAD_BYTES_PER_MS);
-    const response = await fetch(url, { ...(request as RequestInit), signal: controller.signal });
+    wait((content?.length ?? 0) / SLOW_UPLOAD_BYTES_PER_MS);
+    const options = { ...request, signal: controller.signal };
+    const response = await (content ? platform.upload(url, { ...options, body: content }) : fetch(url, options));
     const { status, headers, ok } = response;
     const body = await readBody(response, ok ? maxBytes(status) : ERROR_BODY_BYTES, wait);
     answer = { status, headers, url: response.url, body };

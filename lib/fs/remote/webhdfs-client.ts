@@ -20,6 +20,7 @@ export interface Call {
   path: string;
 }
 
+const PREFIX = '/webhdfs/v1';
 const MAX_JSON_BYTES = 256 * 2 ** 20;
 
 const CAUSE_OF_EXCEPTION: Record<string, Cause> = {
@@ -51,6 +52,7 @@ export class WebHdfsClient {
   private readonly token: string | undefined;
   private readonly user: string;
   private active = 0;
+  private decodesTwice?: boolean;
 
   constructor(origin: string, configuration: Configuration) {
     this.nameNodes = findNameNodes(origin, configuration);
@@ -95,7 +97,7 @@ export class WebHdfsClient {
     const identity = this.token ? { delegation: this.token } : { 'user.name': this.user };
     const pairs = Object.entries({ op, ...identity, ...parameters }).filter(([, value]) => value !== undefined);
     const query = pairs.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`);
-    return `/webhdfs/v1${splitPath(located).route.split('/').map(encodeURIComponent).join('/')}?${query.join('&')}`;
+    return `${PREFIX}${splitPath(located).route.split('/').map(encodeURIComponent).join('/')}?${query.join('&')}`;
   }
 
   private async ask(url: string, call: Call): Promise<Uint8Array> {
@@ -104,7 +106,9 @@ export class WebHdfsClient {
     const dataNode = answer.status === 307 ? answer.headers.get('location') : null;
     if (dataNode && URL.canParse(dataNode)) {
       const request = { method, body: upload, headers: { 'content-type': 'application/octet-stream' } };
-      const relayed = await exchange(dataNode, request, this.patience, () => maxBytes).catch(({ message }: Outage) => {
+      const relay = async (): Promise<Answer> =>
+        exchange(await this.spellFor(dataNode), request, this.patience, () => maxBytes);
+      const relayed = await relay().catch(({ message }: Outage) => {
         throw new Outage(`its data node ${new URL(dataNode).host} failed: ${message}`, true);
       });
       return this.check(relayed, call);
@@ -112,6 +116,23 @@ export class WebHdfsClient {
     const body = this.check(answer, call);
     if (upload) throw failure('failed', call.action, call.path, 'the name node named no data node');
     return body;
+  }
+
+  /**
+   * Hadoop 2's data nodes decode a path twice if they run on Netty 4.1, and would then use another file for a
+   * partition such as "at=10%3A30". Asking for a file that cannot exist shows how this cluster reads names.
+   */
+  private async spellFor(dataNode: string): Promise<string> {
+    const url = new URL(dataNode);
+    if (!url.pathname.startsWith(`${PREFIX}/`) || !/%25|%2B|\+/i.test(url.pathname)) return dataNode;
+    if (this.decodesTwice === undefined) {
+      const probe = Object.assign(new URL(url), { pathname: `${PREFIX}/.zebra-probe-%2541` });
+      probe.searchParams.set('op', 'OPEN');
+      const { body } = await exchange(probe.href, { method: 'GET' }, this.patience, () => 0);
+      this.decodesTwice = new TextDecoder().decode(body).includes('.zebra-probe-A');
+    }
+    if (this.decodesTwice) url.pathname = url.pathname.replaceAll('+', '%2B').replaceAll('%', '%25');
+    return url.href;
   }
 
   private check({ status, body }: Answer, { action, path }: Call): Uint8Array {

@@ -131,11 +131,13 @@ class WebHdfs implements FileSystem {
   private async move(path: string, to: string, renameoptions: string): Promise<void> {
     const parameters = { destination: splitPath(this.locate(to)).route, renameoptions };
     try {
-      await this.call({ method: 'PUT', op: 'RENAME', parameters, onlyOnce: true, action: `move to "${to}"`, path });
+      await this.call({ method: 'PUT', op: 'RENAME', parameters, onlyOnce: true, action: 'move', path });
     } catch (error) {
       // The answer may be all that was lost.
       if (failedBecause(error, 'unreachable') && !(await this.stat(path)) && (await this.stat(to))) return;
-      throw failedBecause(error, 'exists') ? failure('exists', `move "${path}" to`, to) : error;
+      // A file in the way of a folder, or the reverse, has no exception of its own.
+      const isTaken = failedBecause(error, 'exists') || (failedBecause(error, 'failed') && (await this.stat(to)));
+      throw isTaken ? failure('exists', `move "${path}" to`, to) : error;
     }
   }
 

@@ -2,6 +2,7 @@ import java.net.InetSocketAddress;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.TUGIBasedProcessor;
+import org.apache.hadoop.hive.thrift.TUGIContainingTransport;
 import org.apache.thrift.server.TThreadPoolServer;
 import org.apache.thrift.transport.TServerSocket;
 
@@ -14,6 +15,7 @@ public class LoopbackMetastore {
     TServerSocket socket = new TServerSocket(new InetSocketAddress(args[0], Integer.parseInt(args[1])));
     TThreadPoolServer.Args options = new TThreadPoolServer.Args(socket);
     options.processor(processor);
+    options.transportFactory(new TUGIContainingTransport.Factory());
     System.out.println("metastore is listening");
     new TThreadPoolServer(options).serve();
   }

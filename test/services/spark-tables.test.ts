@@ -1,0 +1,89 @@
+import t from 'tap';
+import { EVERY_TYPE } from '../catalog/catalog-suite.ts';
+import { sessionIn } from '../catalog/session.ts';
+import { scratchFolder } from '../fs/faults.ts';
+import { sparkSql } from './servers/spark.ts';
+import { services } from './services.ts';
+
+const { metastore } = services();
+const folder = scratchFolder(t);
+const { sql, pig, write, rowsOf } = sessionIn(folder, { 'hive.metastore.uris': metastore.uri });
+
+const DELIMITED = `ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' COLLECTION ITEMS TERMINATED BY ';' MAP KEYS TERMINATED BY '='`;
+const STORAGE = { text: DELIMITED, parquet: 'STORED AS PARQUET', avro: 'STORED AS AVRO' };
+const REGIONS = ['eu', 'us/east', 'us/west'];
+const ROWS = EVERY_TYPE.rows.map((row, i) => [...row, REGIONS[i]]);
+
+/** The same rows, as Spark spells them. */
+const SPARK_VALUES = `
+  (true, -128Y, 9223372036854775807L, 1.5F, -2.5E-7D, 'é 😀', 'abc', binary('raw'), 123456789012345678.90, date'2024-02-29',
+    timestamp'1969-12-31 23:59:59.120456', array('a', 'b'), map('k', 1), named_struct('x', 1, 'y', 'one'),
+    array(named_struct('km', 5, 'stops', array(date'2020-01-01', date'2020-01-02')), named_struct('km', 6, 'stops', array())), 'eu'),
+  (false, null, null, null, null, null, null, null, 0.5, null, null, array(), map(), named_struct('x', null, 'y', 'two'), array(), 'us/east'),
+  (null, 127Y, null, null, null, null, null, null, null, null, null, null, null, null, null, 'us/west')`;
+const SPARK_PRINTS = [
+  'true\t-128\t9223372036854775807\t1.5\t-2.5E-7\té 😀\tabc\traw\t123456789012345678.90\t2024-02-29\t1969-12-31 23:59:59.12\t' +
+    '["a","b"]\t{"k":1}\t{"x":1,"y":"one"}\t[{"km":5,"stops":[2020-01-01,2020-01-02]},{"km":6,"stops":[]}]\teu',
+  `false${'\tNULL'.repeat(7)}\t0.50\tNULL\tNULL\t[]\t{}\t{"x":null,"y":"two"}\t[]\tus/east`,
+  `NULL\t127${'\tNULL'.repeat(13)}\tus/west`,
+];
+
+const create = (name, storage) =>
+  `CREATE TABLE lab.${name} (${EVERY_TYPE.columns}) PARTITIONED BY (region string) ${storage};`;
+
+write('rows.tsv', ROWS.map((row) => row.join('\t')).join('\n'));
+await sql('DROP DATABASE IF EXISTS lab CASCADE; CREATE DATABASE lab');
+for (const [format, storage] of Object.entries(STORAGE)) {
+  await sql(create(`our_${format}`, storage));
+  await pig(
+    `a = LOAD 'rows.tsv' AS (${EVERY_TYPE.fields}, region:chararray); STORE a INTO 'lab.our_${format}' USING HCatStorer();`,
+  );
+}
+
+const THEIRS = { ...STORAGE, native: 'USING parquet' };
+const conf = {
+  'spark.hadoop.hive.metastore.uris': metastore.uri,
+  'spark.hadoop.hive.exec.dynamic.partition.mode': 'nonstrict',
+  'spark.sql.session.timeZone': 'UTC',
+  'spark.driver.extraJavaOptions': '-Duser.timezone=UTC -Dfile.encoding=UTF-8',
+};
+const statements = [
+  ...Object.keys(STORAGE).map((format) => `SELECT * FROM lab.our_${format} ORDER BY region;`),
+  ...Object.entries(THEIRS).map(([format, storage]) => {
+    const definition =
+      format === 'native'
+        ? create('their_native', '').replace('PARTITIONED', `${storage} PARTITIONED`)
+        : create(`their_${format}`, storage);
+    return `${definition} INSERT INTO lab.their_${format} VALUES ${SPARK_VALUES};`;
+  }),
+  `CREATE TABLE lab.nulls (n int) PARTITIONED BY (p int) STORED AS TEXTFILE; INSERT INTO lab.nulls VALUES (1, null), (2, 5);
+   CREATE TABLE lab.counted (n int) STORED AS PARQUET; ANALYZE TABLE lab.counted COMPUTE STATISTICS;
+   CREATE TABLE lab.in_orc (n int) STORED AS ORC; CREATE TABLE lab.in_csv (n int) USING csv;
+   CREATE VIEW lab.a_view AS SELECT 1 AS n;`,
+];
+const printed = await sparkSql(statements.join('\n'), { folder, conf });
+
+for (const [i, format] of Object.keys(STORAGE).entries()) {
+  t.same(printed.slice(3 * i, 3 * i + 3), SPARK_PRINTS, `Spark reads the ${format} table that we stored`);
+}
+for (const format of Object.keys(THEIRS)) {
+  t.same(
+    await rowsOf(`lab.their_${format}`),
+    ROWS.map((row) => `(${row})`),
+    `we read the ${format} table that Spark stored`,
+  );
+}
+t.same(await rowsOf('lab.nulls', 'p IS NULL'), ['(1,)'], "Hive's default partition is null");
+
+t.match((await sql('SHOW TBLPROPERTIES lab.counted')).join(), 'spark.sql.statistics.numRows\t0');
+await pig(
+  "a = LOAD 'lab.nulls' USING HCatLoader(); a = FOREACH a GENERATE n; STORE a INTO 'lab.counted' USING HCatStorer();",
+);
+t.notMatch(
+  (await sql('SHOW TBLPROPERTIES lab.counted')).join(),
+  'numRows',
+  'a store drops statistics that it makes wrong',
+);
+
+const refusals = { in_orc: /stored as ORC/, in_csv: /USING csv/, a_view: /is a view/ };
+for (const [name, message] of Object.entries(refusals)) await t.rejects(rowsOf(`lab.${name}`), { message });
