@@ -33,6 +33,7 @@ const PAIR: Term[] = [
 
 const isColumn = ({ text }: Term) => /^\w+$/.test(text);
 const isNumber = ({ kind }: Term) => kind !== 'chararray' && kind !== 'bytearray';
+const qualified = (alias: string, text: string) => text.replace(/^(\(\(int\))?/, `$&${alias}::`);
 const list = (terms: Term[]) => terms.map(({ text }) => text).join(', ');
 
 class Writer {
@@ -210,12 +211,14 @@ class Writer {
     const how = dice.pick(['', '', '', ' LEFT', ' RIGHT', ' FULL']);
     const using = how ? '' : dice.pick(['', '', " USING 'replicated'"]);
     const terms = [input, other].flatMap(({ alias, terms }) =>
-      terms.map(({ text, kind }) => ({ text: text.replace(/^(\(\(int\))?/, `$&${alias}::`), kind })),
+      terms.map(({ text, kind }) => ({ text: qualified(alias, text), kind })),
     );
     const shape = { isOrdered: false, joins: 1 };
     let alias = `j${this.names++}`;
     if (dice.chance(10)) {
-      const equal = keys.map(({ text }, i) => `${input.alias}::${text} == ${other.alias}::${otherKeys[i].text}`);
+      const equal = keys.map(
+        ({ text }, i) => `${qualified(input.alias, text)} == ${qualified(other.alias, otherKeys[i].text)}`,
+      );
       this.statements.push(
         `x${alias} = CROSS ${input.alias}, ${other.alias};`,
         `${alias} = FILTER x${alias} BY ${equal.join(' AND ')};`,

@@ -246,6 +246,7 @@ BUILTINS = dict(
     xrange=range, unichr=chr, reduce=functools.reduce, map=map_list, filter=filter_like, open=open_bytes, file=open_bytes,
     StandardError=Exception, min=extreme(min), max=extreme(max),
     range=lambda *bounds: list(range(*bounds)),
+    sum=lambda items, start=0: functools.reduce(operator.add, items, start),
     zip=lambda *lists: list(zip(*lists)),
     sorted=lambda items, cmp=None, key=None, reverse=False: sorted(items, key=sort_key(cmp, key), reverse=reverse),
     format=lambda value, spec='': format(shown(value), spec),
