@@ -1,4 +1,5 @@
 import { UsageError } from '../../lib/diagnostics/errors.ts';
+import { pigOptions } from '../../lib/fs/configuration.ts';
 import { openFileSystem } from '../../lib/fs/open.ts';
 import type { SessionOptions } from '../../lib/pig/run/options.ts';
 import { readSource } from '../../lib/pig/run/read-source.ts';
@@ -80,11 +81,6 @@ function parseProperties(text: string): [string, string][] {
   return Array.from(lines, ([, key, value]) => [key, value.trimEnd().replace(/\\([:=\\ ])/g, '$1')]);
 }
 
-function environmentProperties(): [string, string][] {
-  const settings = (process.env.PIG_OPTS ?? '').matchAll(/(?:^|\s)-D([^\s=]+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g);
-  return Array.from(settings, ([, key, ...values]) => [key, values.join('')]);
-}
-
 /** A `-D` beats a properties file, which beats PIG_OPTS. */
 export async function sessionOptions(flags: PigFlags, terminal: Terminal): Promise<SessionOptions> {
   if (flags.embedded)
@@ -99,7 +95,7 @@ export async function sessionOptions(flags: PigFlags, terminal: Terminal): Promi
     terminal.note(`-x ${flags.exectype}: running on this machine, since no cluster is configured`);
   return {
     mounts,
-    properties: Object.fromEntries([...environmentProperties(), ...fromFiles.flat(), ...flags.property]),
+    properties: Object.fromEntries([...pigOptions(), ...fromFiles.flat(), ...flags.property]),
     threads: flags.threads,
     memory: flags.memory,
     optimise: !flags.optimizer_off.some((rule) => rule.toLowerCase() === 'all'),

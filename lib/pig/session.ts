@@ -124,7 +124,8 @@ export class PigSession {
     }
     const { files, functions } = run.skipped;
     const isSure = (error: ZebraError): boolean =>
-      !(files && error instanceof FileError) && !(functions && error.code === 'pig.unknown-function');
+      !(files && (error instanceof FileError || error.code === 'catalog.missing')) &&
+      !(functions && error.code === 'pig.unknown-function');
     const errors = [...run.mistakes].filter(isSure).map(({ diagnostic }) => diagnostic);
     return { diagnostics: [...errors, ...warnings], plans: run.queue.used.map(({ plan }) => plan) };
   }
