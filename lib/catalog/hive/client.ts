@@ -102,7 +102,10 @@ export class MetastoreClient {
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
       const message = `cannot reach ${this.title}, chosen by ${describeSetting(this.setting)}: ${error.message}`;
-      const help = `start it, or use the embedded catalog with -D ${this.setting.name}=`;
+      const help =
+        error.mayHaveActed && !isRead
+          ? `${name} was sent, and may have been done: look with SHOW, and in the server's log`
+          : `start it, or use the embedded catalog with -D ${this.setting.name}=`;
       throw new FileError('catalog.unreachable', message, { help });
     }
   }

@@ -31,6 +31,8 @@ export async function startMetastore(folder: string): Promise<Metastore> {
   writeSiteFile(join(serverDir, 'hive-site.xml'), {
     'javax.jdo.option.ConnectionURL': `jdbc:derby:;databaseName=${join(folder, 'derby')};create=true`,
     'datanucleus.schema.autoCreateAll': true,
+    // DROP DATABASE needs a connection pool, and Spark lacks the default one.
+    'datanucleus.connectionPoolingType': 'DBCP',
     'hive.metastore.schema.verification': false,
     'hive.metastore.warehouse.dir': warehouse,
   });
