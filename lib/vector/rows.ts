@@ -6,7 +6,7 @@ export function rowsWhere(values: Int32Array | Uint8Array, wanted: number, valid
   let count = 0;
   for (let row = 0; row < values.length; row++) {
     rows[count] = row;
-    count += Number(values[row] === wanted) & (valid === null ? 1 : valid[row]);
+    count += +(values[row] === wanted) & (valid === null ? 1 : valid[row]);
   }
   return rows.subarray(0, count);
 }

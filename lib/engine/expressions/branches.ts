@@ -75,7 +75,7 @@ function settle(
   for (let i = 0; i < open.length; i++) {
     const row = open[i];
     const known = outcomes.valid === null ? 1 : outcomes.valid[i];
-    const settled = known & Number(outcomes.values[i] === settling);
+    const settled = known & (outcomes.values[i] ^ settling ^ 1);
     values[row] ^= settled;
     valid[row] = (valid[row] & known) | settled;
     open[count] = row;

@@ -1,12 +1,17 @@
+import { locate } from '../../diagnostics/errors.ts';
 import type { Tally } from '../../diagnostics/tally.ts';
+import { failedCasts } from '../../formats/pig-text/parse.ts';
 import { printTextVector, printValue } from '../../formats/pig-text/print.ts';
 import { BYTES, type DataType, isSimple, type RecordType, sameType } from '../../schema/types.ts';
 import { packList } from '../../vector/compact.ts';
 import { fieldOfOpenRecords, openRecords, untyped } from '../../vector/open-records.ts';
 import { itemTypeOf, valueReader } from '../../vector/read.ts';
+import type { TaskContext } from '../../vector/source.ts';
 import { constant } from '../../vector/take.ts';
 import { mapMembers } from '../../vector/variants.ts';
 import { type ListVector, type RecordVector, recordVector, type Vector } from '../../vector/vector.ts';
+import { defaultZone } from '../functions/dates/zone.ts';
+import type { ExprOf } from '../plan/expr.ts';
 import { isTextType } from './analysis.ts';
 import { type CastSettings, castSimple, parseText } from './simple-casts.ts';
 
@@ -25,6 +30,21 @@ function canConvert(from: DataType, to: DataType): boolean {
     return given.length === wanted.length && given.every((field, i) => canConvert(field.type, wanted[i].type));
   }
   return isSimple(from) && isSimple(to) && (from.kind !== 'bool' || to.kind !== 'datetime');
+}
+
+export function castKernel(
+  { args, type, field, span }: ExprOf<'cast'>,
+  context: TaskContext,
+): (vector: Vector) => Vector {
+  const tally = failedCasts(context.tallies, field ?? '', type, span);
+  const settings = { tally, zone: defaultZone(context.properties) };
+  return (vector) => {
+    try {
+      return castVector(vector, args[0].type, type, settings);
+    } catch (error) {
+      throw locate(error, span);
+    }
+  };
 }
 
 /** Converts between any two types. A value that cannot be converted becomes null, and is counted. */

@@ -1,33 +1,29 @@
-import { locate } from '../../diagnostics/errors.ts';
-import { failedCasts } from '../../formats/pig-text/parse.ts';
+import { Tallies } from '../../diagnostics/tally.ts';
 import { conform } from '../../vector/conform.ts';
 import { slice } from '../../vector/slice.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { constant } from '../../vector/take.ts';
 import type { Batch, IntVector, Vector } from '../../vector/vector.ts';
 import { bagKernel } from '../bags/evaluate.ts';
-import { defaultZone } from '../functions/dates/zone.ts';
-import { blame } from '../functions/failure.ts';
 import type { Expr, ExprOf } from '../plan/expr.ts';
 import { compileField, compileFieldsFrom, compileLookup, compileRecord, compileSplice } from './access.ts';
 import { Analysis } from './analysis.ts';
-import { compileBigArithmetic, divisionsByZero } from './big-arithmetic.ts';
+import { compileBigArithmetic } from './big-arithmetic.ts';
 import { compileConnective, compileIf } from './branches.ts';
-import { compileCall, prepareRowFunction } from './calls.ts';
-import { castVector } from './casts.ts';
+import { compileCall } from './calls.ts';
+import { castKernel } from './casts.ts';
 import { compileComparison } from './compare.ts';
 import type { Compiler, Evaluator } from './evaluator.ts';
-import { planFusion } from './fused/generate.ts';
-import { fusedKernel } from './fused/kernel.ts';
+import { compileFused } from './fused/compile.ts';
 import { compileMatches } from './matches.ts';
 import { compileMembership, membershipOf } from './membership.ts';
-import { compilePerEntry, dependsOnEntryAlone } from './per-entry.ts';
+import { dependsOnEntryAlone, perEntry } from './per-entry.ts';
 import { simplify } from './simplify.ts';
 
 /** Columns that no expression reads may be missing from the batch. */
 export async function compileExpressions(exprs: Expr[], context: TaskContext): Promise<(batch: Batch) => Vector[]> {
   const roots = simplify(exprs);
-  const compiler = new ExpressionCompiler(context, await Analysis.of(roots), true);
+  const compiler = ExpressionCompiler.of(context, await Analysis.of(roots));
   const evaluators = await Promise.all(roots.map((root) => compiler.compile(root)));
   return ({ length, columns }) => {
     // Shared results are remembered by batch, and the caller may use its own object again.
@@ -45,7 +41,7 @@ export async function compileFilter(
   const analysis = await Analysis.of([root]);
   const isFusable = (expr: Expr): boolean =>
     analysis.facts(expr).fusable && !(expr === root && dependsOnEntryAlone(root, analysis.facts(root)));
-  const select = await compileFused(root, isFusable, true, new ExpressionCompiler(context, analysis, true));
+  const select = await compileFused(root, isFusable, true, ExpressionCompiler.of(context, analysis));
   return ({ length, columns }) => {
     const rows = (select({ length, columns }) as IntVector).values;
     return rows.length === length ? null : rows;
@@ -55,12 +51,17 @@ export async function compileFilter(
 class ExpressionCompiler implements Compiler {
   private readonly compiled = new Map<Expr, Promise<Evaluator>>();
 
-  constructor(
+  private constructor(
     readonly context: TaskContext,
     readonly analysis: Analysis,
-    /** False inside an expression that is already evaluated once for each entry. */
-    private readonly triesEntries: boolean,
+    /** Compiles for dictionary entries, with tallies of its own. It has none itself. */
+    private readonly forEntries?: Compiler,
   ) {}
+
+  static of(context: TaskContext, analysis: Analysis): Compiler {
+    const forEntries = new ExpressionCompiler({ ...context, tallies: new Tallies() }, analysis);
+    return new ExpressionCompiler(context, analysis, forEntries);
+  }
 
   compile(expr: Expr): Promise<Evaluator> {
     const evaluator = this.compiled.get(expr) ?? this.compileOnce(expr);
@@ -75,12 +76,11 @@ class ExpressionCompiler implements Compiler {
 
   private async compileOnce(expr: Expr): Promise<Evaluator> {
     const facts = this.analysis.facts(expr);
-    const evaluate =
-      this.triesEntries && dependsOnEntryAlone(expr, facts)
-        ? await compilePerEntry(facts, this.context, (context) =>
-            new ExpressionCompiler(context, this.analysis, false).compile(expr),
-          )
-        : await compileOperation(expr, this);
+    const { forEntries } = this;
+    let evaluate = await compileOperation(expr, this);
+    if (forEntries && dependsOnEntryAlone(expr, facts)) {
+      evaluate = perEntry(facts, evaluate, await forEntries.compile(expr), forEntries.context.tallies);
+    }
     return facts.uses > 1 && expr.args.length > 0 ? oncePerBatch(evaluate) : evaluate;
   }
 }
@@ -139,32 +139,6 @@ function compileOperation(expr: Expr, compiler: Compiler): Evaluator | Promise<E
   }
 }
 
-async function compileFused(
-  root: Expr,
-  isFusable: (expr: Expr) => boolean,
-  isFilter: boolean,
-  compiler: Compiler,
-): Promise<Evaluator> {
-  const fusion = planFusion(root, isFusable, isFilter);
-  const inputs = await Promise.all(
-    fusion.inputs.map(({ expr, isRead }) => (isRead ? compiler.operand(expr) : compiler.compile(expr))),
-  );
-  const functions = new Map<Expr, unknown>();
-  for (const call of fusion.calls) functions.set(call, await prepareRowFunction(call, compiler));
-  const kernel = fusedKernel(fusion, (owner) =>
-    owner.op === 'literal' ? owner.value : (functions.get(owner) ?? divisionsByZero(owner, compiler.context)),
-  );
-  const name = [...new Set(fusion.calls.map((call) => call.callee.name))].join(' or ');
-  return (batch) => {
-    const vectors = inputs.map((evaluate) => evaluate(batch));
-    try {
-      return kernel(vectors, batch.length);
-    } catch (error) {
-      throw blame(error, { name, span: root.span });
-    }
-  };
-}
-
 function compileLiteral({ value, type }: ExprOf<'literal'>): Evaluator {
   let longest: Vector | undefined;
   return ({ length }) => {
@@ -174,20 +148,8 @@ function compileLiteral({ value, type }: ExprOf<'literal'>): Evaluator {
 }
 
 async function compileCast(expr: ExprOf<'cast'>, compiler: Compiler): Promise<Evaluator> {
-  const [arg] = expr.args;
-  const { tallies, properties } = compiler.context;
-  const settings = {
-    tally: failedCasts(tallies, expr.field ?? '', expr.type, expr.span),
-    zone: defaultZone(properties),
-  };
-  const evaluate = await compiler.compile(arg);
-  return (batch) => {
-    try {
-      return castVector(evaluate(batch), arg.type, expr.type, settings);
-    } catch (error) {
-      throw locate(error, expr.span);
-    }
-  };
+  const [evaluate, cast] = [await compiler.compile(expr.args[0]), castKernel(expr, compiler.context)];
+  return (batch) => cast(evaluate(batch));
 }
 
 async function compileBag(expr: ExprOf<'nested' | 'reduce'>, compiler: Compiler): Promise<Evaluator> {

@@ -10,10 +10,7 @@ import type { Expr } from '../plan/expr.ts';
 import type { Compiler, Evaluator } from './evaluator.ts';
 
 export async function compileMatches(expr: Expr, compiler: Compiler): Promise<Evaluator> {
-  const [, pattern] = expr.args;
-  const pieces =
-    pattern.op === 'literal' && typeof pattern.value === 'string' && literalPieces(pattern.value.replace(/^\^/, ''));
-  const kernel = pieces ? piecesKernel(pieces) : await patternKernel();
+  const kernel = await kernelFor(expr.args[1]);
   const args = await Promise.all(expr.args.map((arg) => compiler.operand(arg)));
   return (batch) => {
     const vectors = args.map((evaluate) => evaluate(batch));
@@ -25,9 +22,34 @@ export async function compileMatches(expr: Expr, compiler: Compiler): Promise<Ev
   };
 }
 
-async function patternKernel(): Promise<Kernel> {
-  const { compilePattern } = await import('../functions/java/pattern.ts');
-  const run = (text: string, pattern: string): boolean => compilePattern(pattern).matches(text);
+/** With any of this in it, Pig leaves a pattern to Java. */
+const JAVA_SYNTAX = /&&|[?*+}][?+]|[$^]|\(\?|\[[^\]]*\[|\\[\daeuxcQwWdDsSpPbBAGzZ]/;
+
+/**
+ * Pig runs other constant patterns on an automaton whose syntax differs: a dot matches line breaks, an escaped
+ * letter is just that letter, and double quotes enclose plain text. This gives Java's form of one, but for the dot.
+ */
+function fromAutomatonSyntax(pattern: string): string | undefined {
+  const withoutEscapedSigns = pattern.replace(/\\./gs, (pair) => (/\w/.test(pair) ? pair : 'x'));
+  if (JAVA_SYNTAX.test(withoutEscapedSigns)) return undefined;
+  const tokens: string[] = pattern.match(/\\.|\[(?:\\.|[^\]\\])*\]|"[^"]*"|./gs) ?? [];
+  if (tokens.includes('"')) return undefined;
+  const unescaped = (token: string): string => token.replace(/\\./gs, (pair) => (/\w/.test(pair) ? pair[1] : pair));
+  return tokens.map((token) => (token[0] === '"' ? `(?:\\Q${token.slice(1, -1)}\\E)` : unescaped(token))).join('');
+}
+
+async function kernelFor(pattern: Expr): Promise<Kernel> {
+  const isConstant = pattern.op === 'literal' && typeof pattern.value === 'string';
+  const simple = isConstant ? fromAutomatonSyntax(pattern.value as string) : undefined;
+  const pieces = simple !== undefined && literalPieces(simple);
+  if (pieces) return piecesKernel(pieces);
+  const { compilePattern, tryPattern } = await import('../functions/java/pattern.ts');
+  const dotAll = simple === undefined ? undefined : tryPattern(`(?s)${simple}`);
+  if (dotAll && !(dotAll instanceof Error)) {
+    const kernel = rowKernel((text) => dotAll.matches(text as string), [STRING], BOOL);
+    return ([text], length) => kernel([text], length);
+  }
+  const run = (text: string, source: string): boolean => compilePattern(source).matches(text);
   return rowKernel(run as RowFunction, [STRING, STRING], BOOL);
 }
 
@@ -50,18 +72,7 @@ function matchPieces({ data, starts, ends, length }: BytesVector, pieces: Uint8A
       const found = findBytes(data, at, limit, middle[i], 0, middle[i].length);
       at = found < 0 ? -1 : found + middle[i].length;
     }
-    if (at >= 0 && !hasLineBreak(data, start + prefix.length, limit)) values[row] = 1;
+    if (at >= 0) values[row] = 1;
   }
   return values;
-}
-
-/** Whether the text has a character that `.` does not match: \n, \r, U+0085, U+2028 or U+2029. */
-function hasLineBreak(data: Uint8Array, start: number, end: number): boolean {
-  for (let i = start; i < end; i++) {
-    const byte = data[i];
-    if (byte > 0x0d && byte < 0xc2) continue;
-    if (byte === 0x0a || byte === 0x0d || (byte === 0xc2 && data[i + 1] === 0x85)) return true;
-    if (byte === 0xe2 && data[i + 1] === 0x80 && (data[i + 2] & 0xfe) === 0xa8) return true;
-  }
-  return false;
 }

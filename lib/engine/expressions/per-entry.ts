@@ -1,5 +1,4 @@
-import { Tallies } from '../../diagnostics/tally.ts';
-import type { TaskContext } from '../../vector/source.ts';
+import type { Tallies } from '../../diagnostics/tally.ts';
 import { take, takeBytes, takeOrNull } from '../../vector/take.ts';
 import { type Batch, type DictionaryVector, dictionaryVector, type Vector } from '../../vector/vector.ts';
 import type { Expr } from '../plan/expr.ts';
@@ -23,23 +22,18 @@ export function dependsOnEntryAlone(expr: Expr, { pure, columns }: Facts): boole
  * Evaluates an expression once for each dictionary entry that a batch uses, or once in all if it reads no
  * column. Warnings count rows, so a batch that raises one is evaluated again, row by row.
  */
-export async function compilePerEntry(
+export function perEntry(
   { columns }: Facts,
-  context: TaskContext,
-  compile: (context: TaskContext) => Promise<Evaluator>,
-): Promise<Evaluator> {
-  const tallies = new Tallies();
-  const evaluate = await compile({ ...context, tallies });
+  onRows: Evaluator,
+  onEntries: Evaluator,
+  entryTallies: Tallies,
+): Evaluator {
   const [column] = columns.values();
   return (batch) => {
     const distinct = column ? usedEntries(batch, column) : oneRow(batch);
-    if (distinct) {
-      const values = evaluate(distinct.batch);
-      if (tallies.drain().length === 0) return spread(values, distinct.places);
-    }
-    const values = evaluate(batch);
-    context.tallies.add(tallies.drain());
-    return values;
+    if (!distinct) return onRows(batch);
+    const values = onEntries(distinct.batch);
+    return entryTallies.drain().length === 0 ? spread(values, distinct.places) : onRows(batch);
   };
 }
 

@@ -2,12 +2,19 @@ import { LimitError } from '../../diagnostics/errors.ts';
 import type { Tally } from '../../diagnostics/tally.ts';
 import { parseTextVector } from '../../formats/pig-text/parse.ts';
 import { printTextVector } from '../../formats/pig-text/print.ts';
-import { DATETIME, type DataType, DOUBLE, LONG, STRING } from '../../schema/types.ts';
+import { type DataType, DOUBLE, LONG, STRING } from '../../schema/types.ts';
 import { fromValues } from '../../vector/build.ts';
-import { toValues } from '../../vector/read.ts';
+import { toValues, valueReader } from '../../vector/read.ts';
 import { plainText } from '../../vector/take.ts';
-import { type Long, toLong, type Value } from '../../vector/value.ts';
-import type { RecordVector, TextVector, Vector } from '../../vector/vector.ts';
+import { toLong, type Value } from '../../vector/value.ts';
+import {
+  type DoubleVector,
+  fixedVector,
+  type RecordVector,
+  recordVector,
+  type TextVector,
+  type Vector,
+} from '../../vector/vector.ts';
 import { MAX_INSTANT, type Zone } from '../functions/dates/zone.ts';
 import { bigintToFloat } from '../functions/java/numbers.ts';
 import { remembering } from '../functions/remembering.ts';
@@ -67,13 +74,19 @@ function mapValues(vector: Vector, from: DataType, to: DataType, map: (value: Va
 }
 
 function toDateTimes(longs: Vector, { tally, zone }: CastSettings): Vector {
-  return mapValues(longs, LONG, DATETIME, (value) => {
-    const millis = Number(value as Long);
-    if (Math.abs(millis) <= MAX_INSTANT) return { millis, offset: zone.offsetAt(millis) };
-    tally.count++;
-    tally.sample ??= { text: String(value) };
-    return null;
-  });
+  const { values, length } = castFixed(longs, LONG, DOUBLE) as DoubleVector;
+  const [offsets, valid] = [new Int32Array(length), longs.valid?.slice() ?? new Uint8Array(length).fill(1)];
+  for (let row = 0; row < length; row++) {
+    if (valid[row] === 0) continue;
+    if (Math.abs(values[row]) <= MAX_INSTANT) offsets[row] = zone.offsetAt(values[row]);
+    else {
+      valid[row] = 0;
+      tally.count++;
+      tally.sample ??= { text: String(valueReader(longs, LONG)(row)) };
+    }
+  }
+  const present = valid.includes(0) ? valid : null;
+  return recordVector([fixedVector('long', values, present), fixedVector('int', offsets, present)], length, present);
 }
 
 function fromBig(value: bigint | string, to: DataType): Value {

@@ -25,7 +25,7 @@ export function pickItems(
   let kept = new Int32Array(items.length);
   let count = 0;
   const keep = (item: number): void => {
-    kept = withRoom(kept, count + 1);
+    if (count === kept.length) kept = withRoom(kept, count + 1);
     kept[count++] = item;
   };
   for (let row = 0; row < length; row++) {

@@ -1,3 +1,4 @@
+import { printTextVector } from '../../../formats/pig-text/print.ts';
 import {
   BOOL,
   BYTES,
@@ -7,19 +8,30 @@ import {
   LONG,
   OPEN_RECORD,
   type RecordType,
+  sameType,
 } from '../../../schema/types.ts';
-import { asVariant } from '../../../vector/concat.ts';
+import { rowRange } from '../../../vector/arrays.ts';
+import { fromValues } from '../../../vector/build.ts';
+import { asVariant, concat } from '../../../vector/concat.ts';
 import { listsAcross, openRecords, untyped } from '../../../vector/open-records.ts';
 import type { TaskContext } from '../../../vector/source.ts';
-import type { Value } from '../../../vector/value.ts';
-import { type ListVector, type RecordVector, recordVector, type Vector } from '../../../vector/vector.ts';
+import { constant, plainText, take } from '../../../vector/take.ts';
+import {
+  type BytesVector,
+  type ListVector,
+  type RecordVector,
+  recordVector,
+  type TextVector,
+  type Vector,
+} from '../../../vector/vector.ts';
 import { column, type Expr, literal, type NestedStep } from '../../plan/expr.ts';
 import { combineSets } from '../bag-sets.ts';
-import { type Call, constantArgument, type Kernel, overloaded, scalar, shorthand, vectorised } from '../definition.ts';
+import { type Call, constantArgument, type Kernel, overloaded, shorthand, vectorised } from '../definition.ts';
 import { badCall } from '../failure.ts';
 import { converter, joinInnerLists, plainLists } from '../lists.ts';
 import { anything, bag, chararray, int, OPEN_BAG, tupleOf } from '../parameters.ts';
-import { commonType, elementOf, fieldTypeOf, javaText, unwrap } from '../values.ts';
+import { join } from '../text/edit.ts';
+import { commonType, elementOf, fieldTypeOf } from '../values.ts';
 
 /** Tuples that differ keep all their fields, which one untyped field could not hold. */
 function elementOfArguments({ args }: Call): RecordType {
@@ -52,38 +64,44 @@ export const TOBAG = vectorised({
   },
 });
 
-export const BagToString = scalar({
-  doc: 'Every field of every tuple, with a delimiter between them, by default `_`.',
+/** For each bag, a list of all the fields of all its tuples. */
+function allFields(call: Call, context: TaskContext): (bags: Vector) => ListVector {
+  const open = converter(call, context, OPEN_BAG);
+  return (bags) => {
+    const lists = plainLists(open(bags, call.args[0].type), OPEN_BAG);
+    return joinInnerLists(lists, lists.items as ListVector);
+  };
+}
+
+export const BagToString = vectorised({
+  doc: 'Every field of every tuple, with a delimiter between them, by default `_`. A null field is written "null".',
   takes: [bag, chararray],
   optional: 1,
   gives: chararray,
-  prepare: (call) => {
-    const element = elementOf(call);
-    return (tuples, delimiter = '_') => {
-      let text = '';
-      for (const tuple of tuples) {
-        const { type, value } = unwrap(tuple ?? [], element);
-        // As in Pig, no delimiter follows fields that are empty at the start.
-        for (const [i, field] of (value as Value[]).entries()) {
-          text += (text && delimiter) + javaText(field, fieldTypeOf(type as RecordType, i));
-        }
-      }
-      return text;
+  prepare: (call, context) => {
+    const fieldsOf = allFields(call, context);
+    return ([bags, delimiters], length) => {
+      const fields = fieldsOf(bags);
+      const between = plainText((delimiters ?? constant('_', chararray, length)) as TextVector);
+      return join(fields, spellNulls(printTextVector(fields.items, BYTES)), between);
     };
   },
 });
+
+function spellNulls(texts: BytesVector): BytesVector {
+  const { valid, length } = texts;
+  if (!valid) return texts;
+  const places = rowRange(0, length).map((row) => (valid[row] ? row : length));
+  return take(concat([texts, fromValues(['null'], chararray)], chararray), places) as BytesVector;
+}
 
 export const BagToTuple = vectorised({
   doc: 'One tuple of all the fields of all the tuples. As in Pig, its schema describes only the first of them.',
   takes: [bag],
   gives: elementOf,
   prepare: (call, context) => {
-    const open = converter(call, context, OPEN_BAG);
-    return ([bags]) => {
-      const lists = plainLists(open(bags, call.args[0].type), OPEN_BAG);
-      const joined = joinInnerLists(lists, lists.items as ListVector);
-      return elementOf(call).fields ? asVariant(joined, OPEN_RECORD) : joined;
-    };
+    const fieldsOf = allFields(call, context);
+    return ([bags]) => (elementOf(call).fields ? asVariant(fieldsOf(bags), OPEN_RECORD) : fieldsOf(bags));
   },
 });
 
@@ -92,6 +110,10 @@ function comparingBags(
 ): (call: Call, context: TaskContext) => Kernel {
   return (call, context) => {
     const open = converter(call, context, OPEN_BAG);
+    const [{ type }] = call.args;
+    // Typed tuples are much quicker to compare.
+    if (call.args.every((arg) => sameType(arg.type, type)))
+      return (bags) => open(combineSets(bags, elementOf(call), keeps), type);
     return (bags) => {
       const opened = bags.map((each, i) => open(each, call.args[i].type));
       return combineSets(opened, OPEN_RECORD, keeps);

@@ -1,8 +1,9 @@
 import { OPEN_RECORD, STRING } from '../../../schema/types.ts';
-import { flagOption, scalar } from '../definition.ts';
+import { flagOption, scalar, vectorised } from '../definition.ts';
 import { badValue, discarding } from '../failure.ts';
 import { compilePattern, tryPattern } from '../java/pattern.ts';
 import { bagWith, chararray, int } from '../parameters.ts';
+import { asBags, asOpenTuples, textListKernel } from '../text/text-lists.ts';
 
 export const REGEX_EXTRACT = scalar({
   doc: 'One group of the first match of a pattern, or null. Group 0 is the whole match.',
@@ -19,38 +20,40 @@ export const REGEX_EXTRACT = scalar({
   },
 });
 
-export const REGEX_EXTRACT_ALL = scalar({
+function groupsOf(text: string, source: string, isWhole: boolean): (string | null)[] | null {
+  const pattern = compilePattern(source);
+  const match = isWhole ? pattern.matchWhole(text) : pattern.find(text);
+  if (!match) return null;
+  const groups = [];
+  for (let group = 1; group <= pattern.groupCount; group++) groups.push(pattern.group(match, group));
+  return groups;
+}
+
+export const REGEX_EXTRACT_ALL = vectorised({
   doc: 'A tuple of the groups of a pattern that matches the whole text, or null.',
   options: "`'false'` to match anywhere in the text",
   takes: [chararray, chararray],
   gives: OPEN_RECORD,
   prepare: (call) => {
     const isWhole = flagOption(call, 0, true);
-    return (text, source) => {
-      const pattern = compilePattern(source);
-      const match = isWhole ? pattern.matchWhole(text) : pattern.find(text);
-      if (!match) return null;
-      const groups = [];
-      for (let group = 1; group <= pattern.groupCount; group++) {
-        const value = pattern.group(match, group);
-        groups.push(value === null ? null : { type: STRING, value });
-      }
-      return groups;
-    };
+    const kernel = textListKernel((text: string, source: string) => groupsOf(text, source, isWhole), [STRING, STRING]);
+    return (args, length) => asOpenTuples(kernel(args, length));
   },
 });
 
-export const REGEX_SEARCH = scalar({
+function firstGroups(text: string, source: string): (string | null)[] | null {
+  const pattern = compilePattern(source);
+  if (pattern.groupCount === 0) throw badValue(`"${source}" has no group`, 'put ( ) around the part to keep');
+  const found = [];
+  for (let match = pattern.find(text); match; match = pattern.findNext(match)) found.push(pattern.group(match, 1));
+  return found.length ? found : null;
+}
+
+export const REGEX_SEARCH = vectorised({
   doc: 'A bag of group 1 of every match of a pattern, or null if there is no match.',
   takes: [chararray, chararray],
   gives: bagWith({ match: STRING }),
-  run: (text, source) => {
-    const pattern = compilePattern(source);
-    if (pattern.groupCount === 0) throw badValue(`"${source}" has no group`, 'put ( ) around the part to keep');
-    const found = [];
-    for (let match = pattern.find(text); match; match = pattern.findNext(match)) found.push([pattern.group(match, 1)]);
-    return found.length ? found : null;
-  },
+  run: (args, length) => asBags(textListKernel(firstGroups, [STRING, STRING])(args, length)),
 });
 
 export const REPLACE = scalar({

@@ -1,4 +1,5 @@
 import { BOOL, BYTES, type DataType, INT, LONG } from '../../../schema/types.ts';
+import { viewOf } from '../../../vector/arrays.ts';
 import { constant, plainText, withNulls } from '../../../vector/take.ts';
 import { mapByType } from '../../../vector/variants.ts';
 import { fixedVector, type ListVector, type TextVector, type Vector } from '../../../vector/vector.ts';
@@ -18,7 +19,13 @@ function extents({ starts, ends, valid }: Pick<ListVector, 'starts' | 'ends' | '
 function textLengths(text: TextVector): Vector {
   const { data, starts, ends, valid } = plainText(text);
   const sizes = new Float64Array(text.length);
-  for (let row = 0; row < sizes.length; row++) sizes[row] = countUnits(data, starts[row], ends[row]);
+  const view = viewOf(data);
+  for (let row = 0; row < sizes.length; row++) {
+    const end = ends[row];
+    let at = starts[row];
+    while (at + 4 <= end && (view.getInt32(at, true) & 0x8080_8080) === 0) at += 4;
+    sizes[row] = at - starts[row] + countUnits(data, at, end);
+  }
   return fixedVector('long', sizes, valid);
 }
 

@@ -1,38 +1,35 @@
 import { collectionOf, OPEN_RECORD, STRING } from '../../../schema/types.ts';
-import { asVariant } from '../../../vector/concat.ts';
 import { openRecords } from '../../../vector/open-records.ts';
 import type { TaskContext } from '../../../vector/source.ts';
 import { plainText } from '../../../vector/take.ts';
 import { encodeText } from '../../../vector/utf8.ts';
-import {
-  type ListVector,
-  type RecordVector,
-  recordVector,
-  type TextVector,
-  type Vector,
-} from '../../../vector/vector.ts';
-import { type Call, constantArgument, type Kernel, type RowFunction, vectorised } from '../definition.ts';
+import type { RecordVector, TextVector } from '../../../vector/vector.ts';
+import { type Call, constantArgument, vectorised } from '../definition.ts';
 import { discarding } from '../failure.ts';
-import { bagOf, bagWith, chararray, int, OPEN_BAG, tupleOf } from '../parameters.ts';
-import { rowKernel } from '../row-kernel.ts';
+import { bagWith, chararray, int, OPEN_BAG, tupleOf } from '../parameters.ts';
 import { literalPieces } from '../text/literal-pattern.ts';
 import { splitAt, tokens } from '../text/pieces.ts';
+import { asBags, asOpenTuples, type TextListKernel, textListKernel } from '../text/text-lists.ts';
 
 const DEFAULT_DELIMITERS = ' ",()*';
 const TOKENS = collectionOf(bagWith({ token: STRING }).element, 'tuple_of_tokens');
 
-const asBag = (lists: ListVector): ListVector => ({
-  ...lists,
-  items: recordVector([lists.items], lists.items.length, null),
-});
-
-function tokenize(text: string, delimiters: string): string[][] {
+function tokenize(text: string, delimiters: string): string[] {
   const found = [''];
   for (const char of text) {
     if (delimiters.includes(char)) found.push('');
     else found[found.length - 1] += char;
   }
-  return found.filter(Boolean).map((token) => [token]);
+  return found.filter(Boolean);
+}
+
+function tokenizer(call: Call): TextListKernel {
+  const delimiters = call.args.length > 1 ? constantArgument(call, 1) : DEFAULT_DELIMITERS;
+  if (typeof delimiters !== 'string' || /\P{ASCII}/u.test(delimiters))
+    return textListKernel(tokenize, [STRING, STRING]);
+  const isDelimiter = new Uint8Array(256);
+  for (const byte of encodeText(delimiters)) isDelimiter[byte] = 1;
+  return ([text]) => tokens(plainText(text as TextVector), isDelimiter);
 }
 
 export const TOKENIZE = vectorised({
@@ -42,38 +39,25 @@ export const TOKENIZE = vectorised({
   gives: TOKENS,
   resultName: ([name]) => `bag_of_tokenTuples_from_${name || 'null'}`,
   prepare: (call) => {
-    const delimiters = call.args.length > 1 ? constantArgument(call, 1) : DEFAULT_DELIMITERS;
-    if (typeof delimiters !== 'string' || /\P{ASCII}/u.test(delimiters)) {
-      return rowKernel(tokenize as RowFunction, [STRING, STRING], TOKENS);
-    }
-    const isDelimiter = new Uint8Array(256);
-    for (const byte of encodeText(delimiters)) isDelimiter[byte] = 1;
-    return ([text]) => asBag(tokens(plainText(text as TextVector), isDelimiter));
+    const kernel = tokenizer(call);
+    return (args, length) => asBags(kernel(args, length));
   },
 });
 
-/** Gives a bag of one-field tuples. */
-async function splitter(call: Call, context: TaskContext): Promise<Kernel> {
+async function splitter(call: Call, context: TaskContext): Promise<TextListKernel> {
   const [separator, limit] = [constantArgument(call, 1), call.args.length > 2 ? constantArgument(call, 2) : 0];
   const [plain, ...more] = (typeof separator === 'string' && literalPieces(separator)) || [];
   if (plain?.length && more.length === 0 && typeof limit === 'number') {
-    return ([text]) => asBag(splitAt(plainText(text as TextVector), plain, limit));
+    return ([text]) => splitAt(plainText(text as TextVector), plain, limit);
   }
   const { tryPattern } = await import('../java/pattern.ts');
   const discard = discarding(call, context, 'the separator is not a regular expression');
-  const split = (text: string, source = '\\s', most = 0): string[][] | null => {
+  const split = (text: string, source = '\\s', most = 0): string[] | null => {
     const pattern = tryPattern(source);
-    return pattern instanceof Error ? discard(source) : pattern.split(text, most).map((piece) => [piece]);
+    return pattern instanceof Error ? discard(source) : pattern.split(text, most);
   };
-  return rowKernel(split as RowFunction, [STRING, STRING, int], bagOf(STRING));
+  return textListKernel(split, [STRING, STRING, int]);
 }
-
-const mapItems =
-  (kernel: Kernel, map: (tuples: RecordVector) => Vector): Kernel =>
-  (args, length) => {
-    const bags = kernel(args, length) as ListVector;
-    return { ...bags, items: map(bags.items as RecordVector) };
-  };
 
 export const STRSPLIT = vectorised({
   doc:
@@ -82,8 +66,10 @@ export const STRSPLIT = vectorised({
   takes: [chararray, chararray, int],
   optional: 2,
   gives: OPEN_RECORD,
-  prepare: async (call, context) =>
-    mapItems(await splitter(call, context), ({ fields }) => asVariant(fields[0], STRING)),
+  prepare: async (call, context) => {
+    const kernel = await splitter(call, context);
+    return (args, length) => asOpenTuples(kernel(args, length));
+  },
 });
 
 export const STRSPLITTOBAG = vectorised({
@@ -91,6 +77,11 @@ export const STRSPLITTOBAG = vectorised({
   takes: [chararray, chararray, int],
   optional: 2,
   gives: OPEN_BAG,
-  prepare: async (call, context) =>
-    mapItems(await splitter(call, context), (tuples) => openRecords(tuples, tupleOf(STRING))),
+  prepare: async (call, context) => {
+    const kernel = await splitter(call, context);
+    return (args, length) => {
+      const bags = asBags(kernel(args, length));
+      return { ...bags, items: openRecords(bags.items as RecordVector, tupleOf(STRING)) };
+    };
+  },
 });

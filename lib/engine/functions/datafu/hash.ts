@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { crc32 } from '../../../codecs/crc32.ts';
-import { encodeText } from '../../../vector/utf8.ts';
 import { type Call, type FunctionDefinition, scalar } from '../definition.ts';
 import { badCall } from '../failure.ts';
 import { chararray } from '../parameters.ts';
@@ -52,8 +51,8 @@ async function murmur(algorithm: string, call: Call): Promise<Digest> {
     throw badCall(call, 'needs a seed of eight hexadecimal digits, below 80000000 for murmur3-128');
   }
   const seed = Number.parseInt(hex, 16);
-  if (algorithm === 'murmur3-32') return (text) => printWord(x86.hash32(encodeText(text), seed));
-  return (text) => x64.hash128(encodeText(text), seed).replace(/.{16}/g, lowestFirst);
+  if (algorithm === 'murmur3-32') return (text) => printWord(x86.hash32(Buffer.from(text), seed));
+  return (text) => x64.hash128(Buffer.from(text), seed).replace(/.{16}/g, lowestFirst);
 }
 
 export const Hasher = hashing(
@@ -62,6 +61,6 @@ export const Hasher = hashing(
   ['murmur3-32', 'murmur3-128', 'crc32', 'md5', 'sha1', 'sha256', 'sha512'],
   (algorithm, call) => {
     if (algorithm.startsWith('murmur')) return murmur(algorithm, call);
-    return algorithm === 'crc32' ? (text) => printWord(crc32(encodeText(text))) : (text) => hash(algorithm, text);
+    return algorithm === 'crc32' ? (text) => printWord(crc32(Buffer.from(text))) : (text) => hash(algorithm, text);
   },
 );

@@ -7,6 +7,7 @@ import { badValue } from '../failure.ts';
 import { remembering } from '../remembering.ts';
 import { unwrap } from '../values.ts';
 import { hashCode } from './hash-code.ts';
+import { roundTo } from './rounding.ts';
 import { wellFormed } from './strings.ts';
 
 interface Directive {
@@ -85,15 +86,20 @@ function formatWhole(directive: Directive, value: Long, { kind }: DataType): str
 /** Java rounds the shortest decimal form of a double, where C rounds its binary value. */
 function formatReal(directive: Directive, value: number | string): string {
   const { flags, precision = 6 } = directive;
-  const isNegative = Object.is(value, -0) || String(value).startsWith('-');
+  const isNegative = typeof value === 'string' ? value.startsWith('-') : value < 0 || Object.is(value, -0);
   if (typeof value === 'number' && !Number.isFinite(value)) {
     return Number.isNaN(value) ? 'NaN' : signed({ ...directive, width: 0 }, isNegative, 'Infinity');
   }
+  const conversion = directive.conversion.toLowerCase();
+  const point = flags.includes('#') ? '.' : '';
+  if (conversion === 'f' && typeof value === 'number' && precision < 10 && Math.abs(value) < 10 ** (14 - precision)) {
+    // Once rounded, so few digits are printed exactly.
+    const digits = roundTo(Math.abs(value), precision, RoundingMode.HALF_UP).toFixed(precision);
+    return signed(directive, isNegative, grouped(digits, flags) + (precision === 0 ? point : ''));
+  }
   const size = Big(String(value)).abs();
   const plain = (decimals: number): string =>
-    grouped(size.setScale(decimals, RoundingMode.HALF_UP).toPlainString(), flags) +
-    (decimals === 0 && flags.includes('#') ? '.' : '');
-  const conversion = directive.conversion.toLowerCase();
+    grouped(size.setScale(decimals, RoundingMode.HALF_UP).toPlainString(), flags) + (decimals === 0 ? point : '');
   if (conversion === 'f') return signed(directive, isNegative, plain(precision));
   const digits = conversion === 'e' ? precision + 1 : Math.max(1, precision);
   const rounded = size.round(MC(digits, RoundingMode.HALF_UP));

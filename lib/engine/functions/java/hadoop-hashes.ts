@@ -11,28 +11,37 @@ function wordAt(data: Uint8Array, at: number, end: number): number {
 
 const rotate = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));
 
-const MIX_ROTATIONS = [4, 6, 8, 16, 19, 4];
-const FINAL_ROTATIONS = [14, 11, 25, 16, 4, 14, 24];
-const state = new Int32Array(3);
+const finish = (word: number, other: number, bits: number): number => ((word ^ other) - rotate(other, bits)) | 0;
 
-/** Bob Jenkins's lookup3. Each round changes one of three words by the one before it. */
+const MIX_ROTATIONS = [4, 6, 8, 16, 19, 4];
+
+/** Bob Jenkins's lookup3. */
 export const jenkins: Hash = (data, start, end, seed) => {
-  state.fill(0xdeadbeef + (end - start) + seed);
-  if (start === end) return state[2];
+  let a = (0xdeadbeef + (end - start) + seed) | 0;
+  let b = a;
+  let c = a;
+  if (start === end) return c;
   for (let at = start; ; at += 12) {
-    for (let i = 0; i < 3; i++) state[i] += wordAt(data, at + 4 * i, end);
+    a = (a + wordAt(data, at, end)) | 0;
+    b = (b + wordAt(data, at + 4, end)) | 0;
+    c = (c + wordAt(data, at + 8, end)) | 0;
     if (at + 12 >= end) break;
-    for (let round = 0; round < 6; round++) {
-      const before = state[(round + 2) % 3];
-      state[round % 3] = (state[round % 3] - before) ^ rotate(before, MIX_ROTATIONS[round]);
-      state[(round + 2) % 3] += state[(round + 1) % 3];
+    for (let round = 0; round < MIX_ROTATIONS.length; round += 3) {
+      a = (a - c) ^ rotate(c, MIX_ROTATIONS[round]);
+      c = (c + b) | 0;
+      b = (b - a) ^ rotate(a, MIX_ROTATIONS[round + 1]);
+      a = (a + c) | 0;
+      c = (c - b) ^ rotate(b, MIX_ROTATIONS[round + 2]);
+      b = (b + a) | 0;
     }
   }
-  for (let round = 0; round < 7; round++) {
-    const before = state[(round + 1) % 3];
-    state[(round + 2) % 3] = (state[(round + 2) % 3] ^ before) - rotate(before, FINAL_ROTATIONS[round]);
-  }
-  return state[2];
+  c = finish(c, b, 14);
+  a = finish(a, c, 11);
+  b = finish(b, a, 25);
+  c = finish(c, b, 16);
+  a = finish(a, c, 4);
+  b = finish(b, a, 14);
+  return finish(c, b, 24);
 };
 
 const MURMUR_FACTOR = 0x5bd1e995;
