@@ -10,6 +10,9 @@ import { type Summary, summaryOf } from './summary.ts';
 import { summaryPlan } from './summary-plan.ts';
 import { isCopyable } from './traits.ts';
 
+/** Each nested DISTINCT is a branch with a column for every summary, so with more of them bags cost less. */
+const MAX_BRANCHES = 32;
+
 /** All that is asked of a cogroup's bags. A record of them travels in each bag's column. */
 interface Summarised {
   summaries: Summary[];
@@ -27,6 +30,7 @@ function summarise(group: PlanOf<'cogroup'>, uses: BagUse[]): Summarised | undef
     const key = fingerprint(summary);
     if (!positions.has(key)) positions.set(key, summaries.push(summary) - 1);
   }
+  if (new Set(summaries.map(({ distinct }) => fingerprint([distinct]))).size > MAX_BRANCHES) return undefined;
   return { summaries, positions, type: recordOf(unnamed(summaries.map(({ call }) => call))) };
 }
 
