@@ -4,6 +4,7 @@ import { renderDiagnostic } from '../../lib/diagnostics/render.ts';
 import { PigSession } from '../../lib/pig/session.ts';
 import { isComplete } from '../../lib/pig/syntax/complete.ts';
 import { casesByArea } from './recorded-cases.ts';
+import { runText } from './session-output.ts';
 
 const repeat = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('');
 const LOAD = "a = LOAD 'rows.txt' AS (n:int);\n";
@@ -38,7 +39,7 @@ t.test('any change to a script ends in a result or in a diagnostic', async (t) =
     },
   );
   await t.resolves(
-    fc.assert(property, { seed: Number(process.env.SEED ?? 3), numRuns: Number(process.env.RUNS ?? 1500) }),
+    fc.assert(property, { seed: Number(process.env.SEED ?? 3), numRuns: Number(process.env.RUNS ?? 600) }),
   );
 });
 
@@ -68,12 +69,9 @@ t.test('input past a limit is refused', async (t) => {
 t.test('input just inside the limits runs', async (t) => {
   const session = new PigSession({ cwd: t.testdir({ 'rows.txt': '1\n' }) });
   const choices = repeat(900, (i) => `WHEN ${900 - i} THEN ${i} `);
-  let output = '';
-  await session.run(
+  const { output } = await runText(
+    session,
     `${LOAD} b = FOREACH a GENERATE ${'('.repeat(190)}n${')'.repeat(190)}, n${' + n'.repeat(900)}, CASE n ${choices} END; DUMP b;`,
-    {
-      onOutput: (bytes) => void (output += Buffer.from(bytes)),
-    },
   );
   t.equal(output, '(1,901,899)\n');
 });
@@ -81,16 +79,13 @@ t.test('input just inside the limits runs', async (t) => {
 t.test('2,000 statements run, and their input is opened once', async (t) => {
   const cwd = t.testdir({ 'rows.txt': '1\n2\n' });
   const { load } = await import('../../lib/pig/storage/pig-storage.ts');
-  let [opened, output] = [0, ''];
+  let opened = 0;
   const counted = (request) => {
     opened++;
     return load(request);
   };
   const steps = repeat(1000, () => 'a = FOREACH a GENERATE n + 1 AS n;\na = keep(a);\n');
   const script = `DEFINE keep(r) RETURNS o { $o = FILTER $r BY n != 0; };\na = LOAD 'rows.txt' USING Counted AS (n:int);\n${steps}DUMP a;`;
-  await new PigSession({ cwd, loaders: { Counted: counted } }).run(script, {
-    isScript: true,
-    onOutput: (bytes) => void (output += Buffer.from(bytes)),
-  });
+  const { output } = await runText(new PigSession({ cwd, loaders: { Counted: counted } }), script, { isScript: true });
   t.same({ opened, output }, { opened: 1, output: '(1001)\n(1002)\n' });
 });

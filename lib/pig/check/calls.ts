@@ -19,23 +19,22 @@ function takesOneBag({ signatures }: FunctionDefinition): boolean {
   );
 }
 
-function withoutGroup(
-  { callee, args: [arg], span }: TermOf<'call'>,
-  found: string,
-  { row, owner }: Scope,
-): ScriptError {
-  const bag = row?.fields?.find(({ name, type }) => name && type.kind === 'collection')?.name;
-  const relation =
-    arg.kind === 'name' && found === 'a relation'
-      ? arg.name
-      : arg.kind === 'member' && arg.of.kind === 'name'
-        ? arg.of.name
-        : (owner?.match(/"(.*)"/)?.[1] ?? 'rows');
-  const member = arg.kind === 'member' ? arg.members[0] : found === 'a relation' ? undefined : arg;
-  const path = member?.kind === 'name' ? `.${member.name}` : member?.kind === 'position' ? `.$${member.index}` : '';
+const textOf = (term: Term): string =>
+  term.kind === 'name' ? term.name : term.kind === 'position' ? `$${term.index}` : '';
+
+/** What the argument would be after a GROUP: a relation's name, and the field of it if there is one. */
+function groupedPath(arg: Term, isRelation: boolean, { owner }: Scope): [string, string] {
+  if (isRelation) return [textOf(arg), ''];
+  if (arg.kind === 'member' && arg.of.kind === 'name') return [arg.of.name, `.${textOf(arg.members[0])}`];
+  return [owner?.match(/"(.*)"/)?.[1] ?? 'rows', textOf(arg) && `.${textOf(arg)}`];
+}
+
+function withoutGroup({ callee, args: [arg], span }: TermOf<'call'>, found: string, scope: Scope): ScriptError {
+  const bag = scope.row?.fields?.find(({ name, type }) => name && type.kind === 'collection')?.name;
+  const [relation, field] = groupedPath(arg, found === 'a relation', scope);
   const help = bag
-    ? `the bag of this row is "${bag}", as in ${callee.text}(${bag}${path})`
-    : `GROUP first: g = GROUP ${relation} ALL; then FOREACH g GENERATE ${callee.text}(${relation}${path});`;
+    ? `the bag of this row is "${bag}", as in ${callee.text}(${bag}${callee.text.startsWith('COUNT') ? '' : '.field'})`
+    : `GROUP first: g = GROUP ${relation} ALL; then FOREACH g GENERATE ${callee.text}(${relation}${field});`;
   return new ScriptError('pig.aggregate-without-group', `${callee.text} takes a bag, but this is ${found}`, {
     span,
     help,
