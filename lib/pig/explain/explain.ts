@@ -1,9 +1,10 @@
 import { withoutCredentials } from '../../diagnostics/credentials.ts';
 import { positionOf } from '../../diagnostics/diagnostic.ts';
 import { printable } from '../../diagnostics/render.ts';
+import { generatedCode } from '../../engine/expressions/explain.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { publicName } from '../check/names.ts';
-import { Graph } from '../optimiser/graph.ts';
+import { exprsOf, Graph } from '../optimiser/graph.ts';
 import { printAggregate, printExpr, printKeys, printList } from './print-expr.ts';
 import { describeScan } from './scan.ts';
 
@@ -95,8 +96,14 @@ async function describe(plan: Plan, inputs: string[][]): Promise<Description> {
   }
 }
 
+/** The loops that are generated for a node's expressions. */
+async function codeOf(plan: Plan): Promise<string[]> {
+  const loops = await generatedCode(exprsOf(plan), plan.kind === 'scan' || plan.kind === 'filter');
+  return loops.flatMap((source) => source.split('\n').map((line) => `| ${line}`));
+}
+
 /** The steps of a plan in the order that they run, numbered so that each can name its inputs. */
-export async function explainPlan(root: Plan): Promise<string> {
+export async function explainPlan(root: Plan, { withCode }: { withCode?: boolean } = {}): Promise<string> {
   const steps = new Map<Plan, { number: number; names: string[] }>();
   const text: string[] = [];
   const { nodes } = new Graph([root]);
@@ -121,7 +128,8 @@ export async function explainPlan(root: Plan): Promise<string> {
     const place = plan.span ? [`line ${positionOf(plan.span).line}`] : [];
     const notes = [...from, ...place].join(', ');
     text.push(`${String(number).padStart(width)}. ${heading}${notes && `  [${notes}]`}`);
-    for (const detail of details) text.push(`${' '.repeat(width + 4)}${detail}`);
+    for (const detail of withCode ? [...details, ...(await codeOf(plan))] : details)
+      text.push(`${' '.repeat(width + 4)}${detail}`);
   }
   return printable(withoutCredentials(`${text.join('\n')}\n`));
 }

@@ -13,7 +13,7 @@ export interface Traits {
 }
 
 /** Picks or arranges vectors without looking at their rows. */
-export const FREE = 0;
+const FREE = 0;
 const CHEAP = 1;
 export const COSTLY = 2;
 

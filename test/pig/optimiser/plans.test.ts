@@ -6,7 +6,7 @@ import { writeInputs } from './random-data.ts';
 
 const cwd = t.testdir();
 await writeInputs(cwd, 50);
-const { run, session } = sessionIn(cwd, {});
+const { run, session } = sessionIn(cwd, { 'words.txt': '\uFF21\n\u{1F600}\n' });
 for (const table of ['plain', 'by_i', 'by_s', 'by_ij', 'small_by_i']) {
   await run(`${table} = LOAD '${table}' USING org.apache.hadoop.zebra.pig.TableLoader();`);
 }
@@ -116,6 +116,17 @@ t.test('several STOREs share one scan, which reads what any of them needs', asyn
   const scans = new Graph(optimise(plans)).nodes.filter((plan) => plan.kind === 'scan');
   t.match(scans, [{ request: { columns: [{ index: 0 }, { index: 2 }, { index: 4 }], predicate: { op: 'or' } } }]);
   t.equal(scans.length, 1);
+});
+
+t.test("the top rows of a bag are those of the bag's own order of text", async (t) => {
+  const first = 'r = FOREACH (GROUP w ALL) { o = ORDER w BY s; f = LIMIT o 1; GENERATE FLATTEN(f); };';
+  t.equal(await run(`w = LOAD 'words.txt' AS (s:chararray); ${first} DUMP r;`), '(\u{1F600})');
+});
+
+t.test('EXPLAIN shows generated code on request', async (t) => {
+  const script = 'm = LIMIT a 1; r = FILTER a BY i * 2 > m.j; EXPLAIN';
+  t.match(await run(`${script} -code r;`), /filter: \(i \* 2\) > m\.j\n( +\| .*\n)* +\| +for \(/);
+  t.notMatch(await run(`${script} r;`), '|');
 });
 
 t.test('a script deeper than the call stack', async (t) => {
