@@ -5,7 +5,7 @@ import { newContext, parseExpression } from '../engine/functions/evaluate.ts';
 import { FIELDS, sampleBatch, sampleCalls } from '../engine/functions/samples.ts';
 
 // Times every operator and function on a million rows, by CPU time. A slow one is timed on fewer.
-//   node --import tsx test/bench/functions.ts [PATTERN]
+//   npm run bench:functions -- [PATTERN]
 
 const ROWS = 1_000_000;
 const MOST_MILLISECONDS = 600;

@@ -57,7 +57,7 @@ function bytesComparer(leftType: DataType, rightType: DataType, operator: Compar
 }
 
 /** The text, and how far to move in it for each row: 0 if all rows are the same. */
-export const singleOrPlain = (text: TextVector): [BytesVector, number] =>
+const singleOrPlain = (text: TextVector): [BytesVector, number] =>
   text.kind === 'dictionary' && text.entries.length === 1 ? [text.entries, 0] : [plainText(text), 1];
 
 function equate(a: BytesVector, b: BytesVector, step: number, [different, same]: readonly number[]): Uint8Array {

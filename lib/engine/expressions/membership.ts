@@ -23,7 +23,9 @@ export function membershipOf({ op, args }: Expr): Membership | undefined {
     if (choice.op !== 'literal' || choice.value === null) return undefined;
     choices.push(choice.value);
   }
-  return ['int', 'long', 'string'].includes(subject.type.kind) ? { subject, choices } : undefined;
+  // To a Set, -0.0 is 0.0.
+  const kinds = choices.includes(0) ? ['int', 'long'] : ['int', 'long', 'float', 'double', 'string'];
+  return kinds.includes(subject.type.kind) ? { subject, choices } : undefined;
 }
 
 export async function compileMembership({ subject, choices }: Membership, compiler: Compiler): Promise<Evaluator> {

@@ -7,8 +7,7 @@ const BAD_VALUE = 'function.bad-value';
 /** For a value that stops the run. The function's name and place are added on the way out. */
 export const badValue = (message: string, help?: string): DataError => new DataError(BAD_VALUE, message, { help });
 
-export const isBadValue = (error: unknown): error is DataError =>
-  error instanceof DataError && error.code === BAD_VALUE;
+const isBadValue = (error: unknown): error is DataError => error instanceof DataError && error.code === BAD_VALUE;
 
 /** For a call that can never work. `problem` follows the function's name. */
 export const badCall = ({ name, span }: Pick<Call, 'name' | 'span'>, problem: string, help?: string): ScriptError =>

@@ -180,6 +180,7 @@ t.test('text functions on bytes agree with those on strings', async (t) => {
     unit: fc.constantFrom('a', 'Z', 'b', ' ', ',', '\n', 'é', '\uffee', '😀', '@', '{'),
     maxLength: 7,
   });
+  const wordsOf = (line: string) => line.split(/[ ,]/).flatMap((word) => (word ? [[word]] : []));
   const place = fc.integer({ min: -1, max: 8 });
   const checks: Record<string, (a: string, b: string, i: number, j: number) => Value> = {
     'a < b': (a, b) => a < b,
@@ -195,7 +196,8 @@ t.test('text functions on bytes agree with those on strings', async (t) => {
       i < 0 || i > Math.min(j, a.length) ? null : a.slice(i, j).replace(/\p{Cs}/gu, '?'),
     "a MATCHES 'a.*b.*é'": (a) => /^a.*b.*é$/s.test(a),
     "a MATCHES '.*, .*'": (a) => a.includes(', '),
-    'TOKENIZE(a)': (a) => a.split(/[ ,]/).flatMap((word) => (word ? [[word]] : [])),
+    'TOKENIZE(CONCAT(a, a, a, a, a, a, a))': (a) => wordsOf(a.repeat(7)),
+    'TOKENIZE(a)': wordsOf,
     "STRSPLIT(a, ',') == STRSPLIT(a, '[,]') AND STRSPLIT(a, 'é', 2) == STRSPLIT(a, '[é]', 2)": () => true,
   };
   const fields = Object.entries({ a: STRING, b: STRING, i: INT, j: INT }).map(([name, type]) => ({ name, type }));

@@ -32,7 +32,7 @@ const piggybank = (name: string) => `org.apache.pig.piggybank.evaluation.${name}
 check('built-in functions', [
   ['F(), F()', '0.7275636800328681,0.7275636800328681', "RANDOM('42')"],
   ['UniqueID()', '0-0'],
-  ['ARITY(n, n, 3)', '3'],
+  ["ARITY(n, n, 3), ARITY(STRSPLIT('a b'))", '3,1'],
   ["CubeDimensions('a', (chararray)null)", '{(a,unknown),(a,),(,unknown),(,)}'],
   ["F('a', n)", '{(a,1),(a,*),(*,*)}', "RollupDimensions('*')"],
   ["Assert(n > 1, 'too few')", /Assert: assertion violated: too few/],
@@ -66,6 +66,7 @@ check('dates', [
   ["ToDate('1/2/03 4:05 EST', 'M/d/yy H:mm z')", '2003-01-02T04:05:00.000-05:00'],
   ["ToString(ToDate(-62198755200001L), 'yyyy-MM-dd G YYYY D')", '-0002-12-31 BC 0003 365'],
   ["AddDuration(ToDate('2020-02-29'), 'P1Y1M')", '2021-03-28T00:00:00.000Z'],
+  ["ToDate('')", /"" is not an ISO 8601 date/],
   ["ToDate('2020', 'yyyy', 'Mars/Olympus')", /"Mars\/Olympus" is not a time zone/],
   ["ToString(ToDate(0L), 'yyyy-MM-ddTHH')", /"T" means nothing in the date pattern/],
 ]);

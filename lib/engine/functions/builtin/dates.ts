@@ -1,20 +1,31 @@
+import { Tallies } from '../../../diagnostics/tally.ts';
 import { printDateTime } from '../../../formats/pig-text/datetime.ts';
 import { LONG } from '../../../schema/types.ts';
-import { fixedVector, type IntVector, type LongVector, type RecordVector } from '../../../vector/vector.ts';
+import { valueReader } from '../../../vector/read.ts';
+import { fixedVector, type IntVector, isNull, type LongVector, type RecordVector } from '../../../vector/vector.ts';
 import { type Expr, literal } from '../../plan/expr.ts';
 import * as calendar from '../dates/calendar.ts';
 import { datePrinter } from '../dates/print-pattern.ts';
-import { readByPattern, readIso } from '../dates/read.ts';
+import { notIso, readByPattern } from '../dates/read.ts';
 import { defaultZone, zoneNamed } from '../dates/zone.ts';
 import { zoned } from '../dates/zoned.ts';
 import { type FunctionDefinition, overloaded, scalar, shorthand, vectorised } from '../definition.ts';
+import { converter } from '../lists.ts';
 import { chararray, datetime, int, long } from '../parameters.ts';
 
-export const ToDateISO = zoned({
+export const ToDateISO = vectorised({
   doc: '`ToDate` for ISO 8601 text.',
   takes: [chararray],
   gives: datetime,
-  run: (zone, text) => readIso(text, zone),
+  prepare: (call, context) => {
+    const cast = converter(call, { ...context, tallies: new Tallies() }, datetime);
+    return ([texts]) => {
+      const times = cast(texts, chararray);
+      const failed = times.valid?.findIndex((isValid, row) => isValid === 0 && !isNull(texts, row)) ?? -1;
+      if (failed >= 0) throw notIso(valueReader(texts, chararray)(failed) as string);
+      return times;
+    };
+  },
 });
 
 export const ToDate2ARGS = zoned({

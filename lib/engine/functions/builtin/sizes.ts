@@ -1,4 +1,4 @@
-import { BOOL, BYTES, type DataType, INT, LONG } from '../../../schema/types.ts';
+import { BOOL, type DataType, INT, LONG, OPEN_RECORD, sameType } from '../../../schema/types.ts';
 import { viewOf } from '../../../vector/arrays.ts';
 import { constant, plainText, withNulls } from '../../../vector/take.ts';
 import { mapByType } from '../../../vector/variants.ts';
@@ -93,10 +93,11 @@ export const ARITY = shorthand({
   takes: [],
   rest: anything,
   gives: INT,
-  expand: ({ args, span }) => {
-    const [{ type } = { type: BYTES }] = args;
-    // A row with no schema arrives as one tuple.
-    if (args.length > 1 || type.kind !== 'record' || type.fields) return literal(args.length, INT);
+  expand: ({ args, argumentNames, span }) => {
+    // A row with no schema arrives as one tuple with no name.
+    const isRow =
+      args.length === 1 && args[0].op === 'column' && !argumentNames?.[0] && sameType(args[0].type, OPEN_RECORD);
+    if (!isRow) return literal(args.length, INT);
     const size: Expr = { op: 'call', callee: { name: 'TupleSize', options: [] }, args, type: LONG, span };
     return { op: 'cast', type: INT, args: [size] };
   },

@@ -9,19 +9,13 @@ const decoderFor = remembering((charset) => {
   }
 });
 
-/** Java's `URLDecoder.decode`, or undefined if a % lacks its two hexadecimal digits. */
-export function tryDecodeUrl(text: string, charset = 'UTF-8'): string | undefined {
-  if (/%(?![\da-f]{2})/i.test(text)) return undefined;
+/** Java's `URLDecoder.decode`. */
+export function decodeUrl(text: string, charset = 'UTF-8'): string {
+  if (/%(?![\da-f]{2})/i.test(text)) throw badValue(`"${text}" has a % without two hexadecimal digits`);
   const decoder = decoderFor(charset);
   const bytesOf = (run: string): Uint8Array =>
     Uint8Array.from(run.split('%').slice(1), (hex) => Number.parseInt(hex, 16));
   return text.replaceAll('+', ' ').replace(/(?:%..)+/g, (run) => decoder.decode(bytesOf(run)));
-}
-
-export function decodeUrl(text: string, charset?: string): string {
-  const decoded = tryDecodeUrl(text, charset);
-  if (decoded === undefined) throw badValue(`"${text}" has a % without two hexadecimal digits`);
-  return decoded;
 }
 
 /** Java's `URLEncoder.encode`, which is the encoding of HTML forms. */
