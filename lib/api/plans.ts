@@ -33,7 +33,8 @@ export function columnIndexes(schema: Schema, names: string[]): number[] {
 
 export function sortedBy(input: Plan, indexes: number[], tableOrder: boolean): Plan {
   const keys = indexes.map((index) => ({ expr: column(index, input.fields[index].type), descending: false }));
-  return keys.length === 0 ? input : { kind: 'sort', keys, tableOrder, fields: input.fields, inputs: [input] };
+  const collation = tableOrder ? 'table' : 'value';
+  return keys.length === 0 ? input : { kind: 'sort', keys, collation, fields: input.fields, inputs: [input] };
 }
 
 /** A projection of a source that, unlike a table, cannot do it itself. */

@@ -9,11 +9,13 @@ import { compileExpressions } from '../expressions/compile.ts';
 import { rowsWhere } from '../keys/buckets.ts';
 import { KeyTable } from '../keys/key-table.ts';
 import { compareKeys, sortRows } from '../keys/radix-sort.ts';
-import type { StepOf } from '../tasks/step.ts';
+import type { SortOrder, StepOf } from '../tasks/step.ts';
 import type { Operator } from './operator.ts';
 import { compileOrder } from './sort.ts';
 
 type KeysOf = (batch: Batch) => BytesVector;
+
+const isByValue = ({ collation = 'value' }: SortOrder): boolean => collation === 'value';
 
 /** A NaN is kept, for the full comparison to place. */
 function rowsNotPast(values: Float64Array, bound: number, sign: number): Int32Array {
@@ -82,7 +84,7 @@ class Leaders {
     }
     const full = rowsWhere(lastRows.length, (id) => lastRows[id] >= 0);
     const lasts = takeBatch(all, takeInts(lastRows, full));
-    if (this.step.groupKeys.length === 0 && lasts.length > 0) this.last = lasts;
+    if (this.step.groupKeys.length === 0 && isByValue(this.step.order) && lasts.length > 0) this.last = lasts;
     const keys = this.boundKeysOf(lasts);
     for (let i = 0; i < full.length; i++) lastRows[full[i]] = i;
     this.bounds = { keys, rows: lastRows };
@@ -99,7 +101,8 @@ export async function topOperator(step: StepOf<'top'>, context: TaskContext): Pr
   const keysOf = await compileOrder(step.order, context);
   // The first key alone rules out nearly every row. Strings order differently alone, so they need the whole key.
   const [first] = step.order.keys;
-  const boundKeysOf = first.expr.type.kind === 'string' ? keysOf : await compileOrder({ keys: [first] }, context);
+  const needsWholeKey = first.expr.type.kind === 'string' || !isByValue(step.order);
+  const boundKeysOf = needsWholeKey ? keysOf : await compileOrder({ keys: [first] }, context);
   return async function* (batches) {
     let leaders = new Leaders(step, keysOf, boundKeysOf);
     for await (const input of batches) {

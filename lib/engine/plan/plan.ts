@@ -107,8 +107,7 @@ export interface SortKey {
 export interface Sort {
   kind: 'sort';
   keys: SortKey[];
-  /** Sorts in a table's key order, which differs from Pig's around nulls. */
-  tableOrder?: boolean;
+  collation?: Collation;
 }
 
 /**
@@ -119,6 +118,7 @@ export interface Top {
   kind: 'top';
   groupKeys: Expr[];
   keys: SortKey[];
+  collation?: Collation;
   count: number;
 }
 

@@ -104,9 +104,9 @@ export class Planner {
       case 'sample':
         return withStep(input, { kind: 'sample', fraction: await constantNumber(plan.fraction) });
       case 'top': {
-        const { groupKeys, keys, count } = plan;
+        const { groupKeys, keys, collation, count } = plan;
         const maxBytes = runner.budget.maxPartitionBytes / 2;
-        return withStep(input, { kind: 'top', groupKeys, order: { keys }, count, maxBytes, span });
+        return withStep(input, { kind: 'top', groupKeys, order: { keys, collation }, count, maxBytes, span });
       }
       case 'union':
         return unionOf(flows, types);
@@ -122,7 +122,7 @@ export class Planner {
       case 'cross':
         return (await import('./join.ts')).crossFlow(plan, flows, runner);
       case 'sort': {
-        const order = { keys: plan.keys, collation: plan.tableOrder ? 'table' : 'value' } as const;
+        const order = { keys: plan.keys, collation: plan.collation };
         const keysAlone = this.isShared(inputs[0]) ? undefined : await keysAloneOf(inputs[0], order);
         return (await import('./sort.ts')).sortFlow(input, { runner, order, span }, keysAlone);
       }

@@ -22,7 +22,12 @@ function cutShort(plan: Plan, count: number): Plan {
   const [input] = plan.inputs;
   const over = { fields: input?.fields, inputs: [input], span: plan.span };
   if (plan.kind === 'scan' && !plan.filter) return { ...plan, request: { ...plan.request, limit: count } };
-  if (plan.kind === 'sort' && !plan.tableOrder && count > 0 && plan.keys.every(({ expr }) => isCopyable(expr))) {
+  if (
+    plan.kind === 'sort' &&
+    (plan.collation ?? 'value') === 'value' &&
+    count > 0 &&
+    plan.keys.every(({ expr }) => isCopyable(expr))
+  ) {
     return { ...plan, inputs: [{ kind: 'top', groupKeys: [], keys: plan.keys, count, ...over }] };
   }
   if (plan.kind !== 'project' || count >= BATCH_ROWS || rowsNeededBelow(plan, count) === undefined) return plan;

@@ -38,7 +38,7 @@ function uniqueKeyOf(plan: Plan, inputKey: number[] | undefined): number[] | und
 /** A stable sort shows its input's order only among rows that tie, and that differ. */
 function leavesTies(plan: PlanOf<'sort'>, uniqueKey: number[] | undefined): boolean {
   const sorted = new Set(plan.keys.flatMap(({ expr }) => columnsShown(expr)));
-  return plan.tableOrder === true || !uniqueKey?.every((index) => sorted.has(index));
+  return plan.collation === 'table' || !uniqueKey?.every((index) => sorted.has(index));
 }
 
 function readsOrder(plan: Plan, isSeen: boolean, inputKey: number[] | undefined): boolean {

@@ -60,7 +60,9 @@ function nullsComeFirst(type: DataType, place: number, order: ScanOrder): boolea
   return order.withoutNulls.has(place) || type.kind === 'bool' || (isNumber(type) && place === order.length - 1);
 }
 
-function isSortedAlready({ keys, tableOrder }: PlanOf<'sort'>, order: ScanOrder | undefined): boolean {
+function isSortedAlready({ keys, collation = 'value' }: PlanOf<'sort'>, order: ScanOrder | undefined): boolean {
+  const tableOrder = collation === 'table';
+  if (!tableOrder && collation !== 'value') return false;
   if (!order || !keys.every(({ expr, descending }, i) => !descending && placeOf(expr, order) === i)) return false;
   if (tableOrder && keys.length === order.length) return true;
   // Among several keys, Pig orders text by UTF-16 rather than by its bytes.

@@ -22,8 +22,8 @@ function sortColumnsOf({ order = [], schema }: Relation): StoreRequest['sortColu
 function inTableOrder(relation: Relation, span: Span): Plan {
   const { plan, order: keys = [] } = relation;
   return plan.kind === 'sort'
-    ? { ...plan, tableOrder: true }
-    : derive([relation], { kind: 'sort', keys, tableOrder: true }, span).plan;
+    ? { ...plan, collation: 'table' }
+    : derive([relation], { kind: 'sort', keys, collation: 'table' }, span).plan;
 }
 
 export async function store(statement: StatementOf<'store'>, run: Run): Promise<void> {
