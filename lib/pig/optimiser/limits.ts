@@ -24,11 +24,14 @@ function cutShort(plan: Plan, count: number): Plan {
   if (plan.kind === 'scan' && !plan.filter) return { ...plan, request: { ...plan.request, limit: count } };
   if (
     plan.kind === 'sort' &&
-    (plan.collation ?? 'value') === 'value' &&
+    plan.collation !== 'table' &&
     count > 0 &&
     plan.keys.every(({ expr }) => isCopyable(expr))
   ) {
-    return { ...plan, inputs: [{ kind: 'top', groupKeys: [], keys: plan.keys, count, ...over }] };
+    return {
+      ...plan,
+      inputs: [{ kind: 'top', groupKeys: [], keys: plan.keys, collation: plan.collation, count, ...over }],
+    };
   }
   if (plan.kind !== 'project' || count >= BATCH_ROWS || rowsNeededBelow(plan, count) === undefined) return plan;
   const isCostly = plan.expressions.some((expr) => traitsOf(expr).cost === COSTLY);

@@ -81,9 +81,11 @@ export function dropUnseenOrder(roots: Plan[]): Plan[] {
 
 /** An aggregate that must sort its groups, as one that does not and then the sort, so that a step can go between. */
 export function withSortApart(plan: Plan): PlanOf<'sort'> | undefined {
-  if (plan.kind !== 'aggregate' || !isInValueOrder(plan) || plan.collected || !plan.keys.length) return undefined;
+  if (plan.kind !== 'aggregate' || !plan.ordered || !plan.keys.length) return undefined;
+  if (plan.collected && isInValueOrder(plan)) return undefined;
+  const { collation, fields, span } = plan;
   const keys = columnsIn(plan).slice(0, plan.keys.length).map(ascending);
-  return { kind: 'sort', keys, fields: plan.fields, inputs: [{ ...plan, ordered: false }], span: plan.span };
+  return { kind: 'sort', keys, collation, fields, inputs: [{ ...plan, ordered: false }], span };
 }
 
 const filterBeforeSort: Rule = (plan, rebuilt) => {

@@ -80,6 +80,10 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
     'scan aggregate top sort limit',
     'in any order',
   ],
+  'the first few groups': [
+    'g = FOREACH (GROUP a BY s) GENERATE COUNT(a); r = LIMIT g 2;',
+    'scan aggregate top sort limit',
+  ],
   'ties show the order of groups': [
     'c = FOREACH (GROUP a BY s) GENERATE group, COUNT(a) AS n; r = ORDER c BY n;',
     'scan aggregate sort',
