@@ -1,19 +1,11 @@
+import { typeName } from '../schema/pig-type-names.ts';
 import { type CollectionType, collectionOf, type DataType, type Field, OPEN_RECORD } from '../schema/types.ts';
 import { publicName } from './check/names.ts';
 
+export { typeName };
+
 /** A bag of which not even the tuples are declared, such as `{}`. It differs from `{()}` only in how it is shown. */
 export const SHAPELESS_BAG: CollectionType = collectionOf(OPEN_RECORD);
-
-const PIG_NAMES: Partial<Record<DataType['kind'], string>> = {
-  bool: 'boolean',
-  string: 'chararray',
-  bytes: 'bytearray',
-  record: 'tuple',
-  collection: 'bag',
-};
-
-/** What Pig calls a type, without its members. */
-export const typeName = ({ kind }: DataType): string => PIG_NAMES[kind] ?? kind;
 
 /** A type's name with its article, for messages. */
 export const aType = (type: DataType): string => `${type.kind === 'int' ? 'an' : 'a'} ${typeName(type)}`;

@@ -48,9 +48,9 @@ export class PigSession {
   private readonly options: SessionOptions;
   private readonly state: State;
 
-  constructor(options: SessionOptions = {}) {
+  constructor(options: SessionOptions = {}, state: State = initialState(options)) {
     this.options = options;
-    this.state = initialState(options);
+    this.state = state;
   }
 
   /** The working folder, mounts and properties, as `cd` and SET have left them. */
@@ -116,18 +116,25 @@ export class PigSession {
       { onWarning: (warning) => warnings.push(warning) },
       copyState(this.state),
     );
-    try {
-      await this.pass(text, options, run);
-    } catch (error) {
-      if (!(error instanceof ZebraError)) throw error;
-      run.mistakes.add(error);
-    }
+    await this.examine(text, options, run);
     const { files, functions } = run.skipped;
     const isSure = (error: ZebraError): boolean =>
       !(files && (error instanceof FileError || error.code === 'catalog.missing')) &&
       !(functions && error.code === 'pig.unknown-function');
     const errors = [...run.mistakes].filter(isSure).map(({ diagnostic }) => diagnostic);
     return { diagnostics: [...errors, ...warnings], plans: run.queue.used.map(({ plan }) => plan) };
+  }
+
+  /** A session with the same aliases and settings, which then goes its own way. */
+  fork(): PigSession {
+    return new PigSession(this.options, copyState(this.state));
+  }
+
+  /** A fork that has the aliases of some text, as far as it is right, without running any of it. */
+  async draft(text: string): Promise<PigSession> {
+    const draft = this.fork();
+    await this.examine(text, {}, draft.start('inert', {}));
+    return draft;
   }
 
   /** A script with its parameters substituted, and with its macros expanded too. */
@@ -173,6 +180,16 @@ export class PigSession {
 
   private start(mode: Mode, listener: Listener, state = this.state): Run {
     return new Run(state, this.options, listener, mode);
+  }
+
+  /** A pass that notes its errors, and throws none. */
+  private async examine(text: string, options: TextOptions, run: Run): Promise<void> {
+    try {
+      await this.pass(text, options, run);
+    } catch (error) {
+      if (!(error instanceof ZebraError)) throw error;
+      run.mistakes.add(error);
+    }
   }
 
   private async pass(text: string, { name = 'script', isScript }: TextOptions, run: Run): Promise<Statement[]> {

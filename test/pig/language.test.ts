@@ -11,6 +11,7 @@ const RESULTS = [
   ['FOREACH (CUBE e BY CUBE(pay)) GENERATE group, COUNT_STAR(cube)', '(70,1) (120,1) (,3) (,1)'],
   ['FOREACH g { k = COUNT(e); f = FILTER e BY id < k AND dept == group; GENERATE f.name; }', '({(Ada)}) ({})'],
   ['FOREACH g { k = COUNT_STAR(e) - 1; l = LIMIT e k; GENERATE COUNT(l); }', '(1) (0)'],
+  ['FOREACH r GENERATE (tuple(chararray, int))TOTUPLE(*)', '() ((b,2)) ()'],
   ['RANK r', '(1,a,1,x) (2,b,2) (3,c)'],
   ['ORDER r BY * DESC', '(a,1,x) (b,2) (c)'],
   ['FOREACH r GENERATE * AS (a, b:int), ARITY(*)', '(a,1,3) (b,2,2) (c,,1)'],

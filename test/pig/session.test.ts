@@ -54,6 +54,12 @@ t.test('a check finds every mistake once, and runs and keeps nothing', async (t)
   t.same(session.aliases(), []);
 });
 
+t.test('a draft knows the fields of text that has not run', async (t) => {
+  const session = new PigSession({ cwd: t.testdir(FILES) });
+  const draft = await session.draft(`${LOADS} x = FILTER e BY typo;`);
+  t.same([draft.schemaOf('e').length, session.aliases()], [4, []]);
+});
+
 t.test('missing input and existing output are found before any work', async (t) => {
   const cwd = t.testdir({ ...FILES, taken: {} });
   for (const last of ["STORE e INTO 'taken';", "x = LOAD 'absent'; DUMP x;"]) {

@@ -1,5 +1,6 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import type { Tallies, Tally } from '../../diagnostics/tally.ts';
+import { typeName } from '../../schema/pig-type-names.ts';
 import { type DataType, isSimple } from '../../schema/types.ts';
 import { decodeText } from '../../vector/utf8.ts';
 import type { BytesVector, Vector } from '../../vector/vector.ts';
@@ -24,16 +25,8 @@ export interface CastOptions {
 
 const MAX_SAMPLE_BYTES = 200;
 
-const PIG_NAMES: Partial<Record<DataType['kind'], string>> = {
-  bool: 'boolean',
-  string: 'chararray',
-  bytes: 'bytearray',
-  record: 'tuple',
-  collection: 'bag',
-};
-
 export const failedCasts = (tallies: Tallies, field: string, type: DataType, span?: Span): Tally =>
-  tallies.of('cast.failed', `field "${field}" could not be read as ${PIG_NAMES[type.kind] ?? type.kind}`, span);
+  tallies.of('cast.failed', `field "${field}" could not be read as ${typeName(type)}`, span);
 
 /** Counts each misfit, and keeps the first with its place in the file. */
 export function countIn(tally: Tally): OnMisfit {

@@ -1,7 +1,8 @@
 import { type Span, warning } from '../../diagnostics/diagnostic.ts';
 import { type Expr, literal } from '../../engine/plan/expr.ts';
+import { typeName } from '../../schema/pig-type-names.ts';
 import { collectionOf, type DataType, type Field, type RecordType, recordOf, sameType } from '../../schema/types.ts';
-import { aType, typeName } from '../describe.ts';
+import { aType } from '../describe.ts';
 import { publicName } from './names.ts';
 import type { Named } from './row.ts';
 import type { Environment } from './scope.ts';

@@ -1,7 +1,7 @@
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { canCast } from '../../engine/expressions/casts.ts';
-import type { Expr } from '../../engine/plan/expr.ts';
-import { BOOL, type DataType } from '../../schema/types.ts';
+import { type Expr, literal } from '../../engine/plan/expr.ts';
+import { BOOL, type DataType, LONG } from '../../schema/types.ts';
 import { aType, describeType } from '../describe.ts';
 import type { Term, TermOf } from '../syntax/ast.ts';
 import { checkCall } from './calls.ts';
@@ -65,7 +65,7 @@ function checkKind(term: Term, scope: Scope): Named | Expr {
 export const checkArgument = (term: Term, scope: Scope): Named[] =>
   term.kind === 'range' ? checkRange(term, scope) : [checkTerm(term, scope)];
 
-export const checkArguments = (terms: readonly Term[], scope: Scope): Named[] =>
+const checkArguments = (terms: readonly Term[], scope: Scope): Named[] =>
   terms.flatMap((term) => checkArgument(term, scope));
 
 export function checkCondition(term: Term, scope: Scope): Expr {
@@ -88,6 +88,13 @@ function castHelp(from: DataType, to: DataType): string | undefined {
   return from.kind === 'datetime' ? 'use ToString, ToUnixTime or ToMilliSeconds' : undefined;
 }
 
+/** A tuple with no schema casts to null unless it has the width that is asked for. */
+function ifWidth(tuple: Expr, width: number, cast: Expr): Expr {
+  const size: Expr = { op: 'call', callee: { name: 'SIZE', options: [] }, type: LONG, args: [tuple] };
+  const fits: Expr = { op: 'compare', operator: '==', type: BOOL, args: [size, literal(width, LONG)] };
+  return { op: 'if', type: cast.type, args: [fits, cast, literal(null, cast.type)] };
+}
+
 function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named {
   const value = checkTerm(operand, scope);
   const from = value.expr.type;
@@ -99,6 +106,9 @@ function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named
     });
   }
   const expr = castTo(value, type, span);
+  if (from.kind === 'record' && !from.fields && type.kind === 'record' && type.fields) {
+    return { name: value.name, expr: ifWidth(value.expr, type.fields.length, expr) };
+  }
   // A cast that changes no type may still change the names inside it.
   return { name: value.name, expr: expr.op === 'call' ? { op: 'cast', type, args: [expr], span } : { ...expr, type } };
 }

@@ -1,8 +1,9 @@
 import { warning } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { column, type Expr, literal, type NestedStep } from '../../engine/plan/expr.ts';
+import { typeName } from '../../schema/pig-type-names.ts';
 import { BYTES, type CollectionType, collectionOf, mapOf, OPEN_RECORD, type RecordType } from '../../schema/types.ts';
-import { aType, typeName } from '../describe.ts';
+import { aType } from '../describe.ts';
 import { project } from '../lower/relation.ts';
 import type { Reference, TermOf } from '../syntax/ast.ts';
 import { coerce } from './coerce.ts';

@@ -1,8 +1,9 @@
 import { warning } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { type Expr, literal } from '../../engine/plan/expr.ts';
+import { typeName } from '../../schema/pig-type-names.ts';
 import { BOOL, BYTES, type DataType, DOUBLE, mapOf, OPEN_RECORD, STRING, sameType } from '../../schema/types.ts';
-import { aType, describeType, SHAPELESS_BAG, typeName } from '../describe.ts';
+import { aType, describeType, SHAPELESS_BAG } from '../describe.ts';
 import { checkLimit } from '../limits.ts';
 import type { Term, TermOf } from '../syntax/ast.ts';
 import { coerce, commonType, isNumber } from './coerce.ts';

@@ -10,7 +10,7 @@ import type { Name } from '../syntax/ast.ts';
 const PIECE_BYTES = 4 * 2 ** 20;
 
 /** What a path or glob names. Unlike in LOAD, a comma is part of a name. */
-export async function matchesOf(fs: FileSystem, { text, span }: Name, mayBeMissing = false): Promise<Entry[]> {
+async function matchesOf(fs: FileSystem, { text, span }: Name, mayBeMissing = false): Promise<Entry[]> {
   try {
     const exact = splitList(text).length > 1 && (await fs.stat(text));
     return exact ? [exact] : await expandPaths(fs, splitList(text).join('\\,'));

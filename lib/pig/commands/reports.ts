@@ -8,7 +8,7 @@ import { lineageOf, type Relation } from '../lower/relation.ts';
 import { LAST } from '../run/aliases.ts';
 import type { Run } from '../run/run.ts';
 import type { Name } from '../syntax/ast.ts';
-import { ANY, type Command, type CommandCall, checkCount, readFlags } from './command.ts';
+import { ANY, type Command, type CommandCall, checkCount, type Flags, readFlags } from './command.ts';
 import { checkScript, PARAMETER_FLAGS } from './scripts.ts';
 
 const relationOf = (alias: Name | undefined, call: CommandCall, { state }: Run): Relation =>
@@ -44,11 +44,14 @@ function describe(call: CommandCall, run: Run): Promise<void> {
 const SCRIPT_USAGE = '[-script FILE [-param NAME=VALUE] [-param_file FILE]] [-out PATH]';
 
 /** Shows something about an alias, or about all that another script stores and dumps. */
-function reportOn(file: string, render: (relation: Relation, run: Run) => Promise<string>): Command['run'] {
+function reportOn(
+  file: string,
+  render: (relation: Relation, run: Run, flags: Flags['flags']) => Promise<string>,
+): Command['run'] {
   return async (call: CommandCall, run: Run): Promise<void> => {
     const { flags, operands } = readFlags(
       call.args,
-      ['-brief', '-dot', '-xml'],
+      ['-code', '-brief', '-dot', '-xml'],
       ['-script', '-out', ...PARAMETER_FLAGS],
     );
     checkCount(operands, [0, 1], call.command, `${SCRIPT_USAGE} [ALIAS]`);
@@ -60,7 +63,7 @@ function reportOn(file: string, render: (relation: Relation, run: Run) => Promis
     if (!run.isLive) return;
     run.queue.show(async () => {
       let text = '';
-      for (const relation of relations) text += `${(await render(relation, run)).trimEnd()}\n`;
+      for (const relation of relations) text += `${(await render(relation, run, flags)).trimEnd()}\n`;
       if (!out) return run.write(text);
       await writeFile(
         run.fs,
@@ -71,9 +74,9 @@ function reportOn(file: string, render: (relation: Relation, run: Run) => Promis
   };
 }
 
-async function explain({ plan }: Relation, run: Run): Promise<string> {
+async function explain({ plan }: Relation, run: Run, flags: Flags['flags']): Promise<string> {
   const { explainPlan } = await import('../explain/explain.ts');
-  return explainPlan(run.optimised([plan])[0]);
+  return explainPlan(run.optimised([plan])[0], { withCode: flags.has('-code') });
 }
 
 async function illustrate(relation: Relation, run: Run): Promise<string> {
@@ -85,7 +88,7 @@ export const REPORT_COMMANDS: Record<string, Command> = {
   dump: { usage: '[ALIAS]', summary: 'Prints the rows of a relation.', takes: [0, 1], run: dump },
   describe: { usage: '[ALIAS]', summary: 'Prints the schema of a relation.', takes: [0, 1], run: describe },
   explain: {
-    usage: `${SCRIPT_USAGE} [ALIAS]`,
+    usage: `[-code] ${SCRIPT_USAGE} [ALIAS]`,
     summary: 'Prints how a relation would be computed.',
     takes: [0, ANY],
     run: reportOn('plan.txt', explain),

@@ -21,7 +21,7 @@ export function parseLooseString(cursor: Cursor, what: string): Name {
   return { text: cursor.take().text.slice(1, -1), span: cursor.spanOf(token) };
 }
 
-export function skipCount(cursor: Cursor): void {
+function skipCount(cursor: Cursor): void {
   if (cursor.token.kind !== 'number') cursor.unexpected('a number');
   cursor.take();
 }
