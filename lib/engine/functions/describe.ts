@@ -1,19 +1,12 @@
+import { typeName } from '../../schema/pig-type-names.ts';
 import type { DataType } from '../../schema/types.ts';
 import type { Signature } from './definition.ts';
 import type { Parameter } from './parameters.ts';
 
-const PIG_NAMES: Partial<Record<Parameter['kind'], string>> = {
-  bool: 'boolean',
-  string: 'chararray',
-  bytes: 'bytearray',
-  record: 'tuple',
-  collection: 'bag',
-};
-
 /** A type or parameter in Pig's words, without the names of fields. */
 export function describeType(type: Parameter | DataType): string {
   const kind = type.kind === 'any' ? (type.of ?? 'any') : type.kind;
-  const name = PIG_NAMES[kind] ?? kind;
+  const name = kind === 'any' ? kind : typeName({ kind });
   const record = type.kind === 'collection' ? type.element : type;
   if (record.kind === 'record' && record.fields) {
     const fields = `(${record.fields.map((field) => describeType(field.type)).join(', ')})`;
