@@ -67,7 +67,9 @@ export function parseExactly(text: string, type: HiveType): Value | undefined {
   if (type.kind === 'char' || type.kind === 'varchar') return [...text].length > type.length ? undefined : value;
   if (type.kind === 'date') return /^[\d-]+$/.test(text) ? value : undefined;
   if (type.kind === 'decimal') {
-    return unscaledOf(spellings(text, 'bigdecimal') as string, type.precision, type.scale) === undefined ? undefined : value;
+    return unscaledOf(spellings(text, 'bigdecimal') as string, type.precision, type.scale) === undefined
+      ? undefined
+      : value;
   }
   return type.kind.endsWith('int') && !/^[+-]?\d+$/.test(text) ? undefined : value;
 }

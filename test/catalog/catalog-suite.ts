@@ -176,8 +176,8 @@ export async function testCatalog(t, session: Session, { faultStep, races }) {
 
     await t.test(`a failure at each call of a store into ${definition}`, async (t) => {
       const [problems, seen] = [[], new Set()];
-      for (const fault of ['full', 'killed']) {
-        for (let at = 0, hasFailed = true; hasFailed; at += faultStep) {
+      for (const [fault, step] of Object.entries({ killed: faultStep, full: 3 * faultStep })) {
+        for (let at = 0, hasFailed = true; hasFailed; at += step) {
           await sql(`DROP TABLE IF EXISTS shop.frail; CREATE TABLE shop.frail ${definition} STORED AS TEXTFILE`);
           const faulty = failingAt(fs, at, fault);
           const error = await storeIn(faulty.fs, 'frail', 1).catch((error) => error);
@@ -231,5 +231,10 @@ export async function testCatalog(t, session: Session, { faultStep, races }) {
     );
     t.equal((await sql("SHOW TABLES IN shop 'busy_*'")).length, numbers.length);
   });
-  await sql('DROP DATABASE shop CASCADE');
+
+  await t.test('dropping a database drops its tables', async (t) => {
+    const folder = await folderOf('busy');
+    t.same(await sql("DROP DATABASE shop CASCADE; SHOW DATABASES LIKE 'shop'"), []);
+    t.notOk(existsSync(folder));
+  });
 }

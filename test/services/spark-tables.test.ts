@@ -63,27 +63,36 @@ const statements = [
 ];
 const printed = await sparkSql(statements.join('\n'), { folder, conf });
 
-for (const [i, format] of Object.keys(STORAGE).entries()) {
-  t.same(printed.slice(3 * i, 3 * i + 3), SPARK_PRINTS, `Spark reads the ${format} table that we stored`);
-}
-for (const format of Object.keys(THEIRS)) {
-  t.same(
-    await rowsOf(`lab.their_${format}`),
-    ROWS.map((row) => `(${row})`),
-    `we read the ${format} table that Spark stored`,
+await t.test('Spark reads our tables', async (t) => {
+  for (const [i, format] of Object.keys(STORAGE).entries()) {
+    t.same(printed.slice(3 * i, 3 * i + 3), SPARK_PRINTS, `Spark reads the ${format} table that we stored`);
+  }
+});
+
+await t.test('we read the tables of Spark', async (t) => {
+  for (const format of Object.keys(THEIRS)) {
+    t.same(
+      await rowsOf(`lab.their_${format}`),
+      ROWS.map((row) => `(${row})`),
+      `we read the ${format} table that Spark stored`,
+    );
+  }
+  t.same(await rowsOf('lab.nulls', 'p IS NULL'), ['(1,)'], "Hive's default partition is null");
+});
+
+await t.test('statistics', async (t) => {
+  t.match((await sql('SHOW TBLPROPERTIES lab.counted')).join(), 'spark.sql.statistics.numRows\t0');
+  await pig(
+    "a = LOAD 'lab.nulls' USING HCatLoader(); a = FOREACH a GENERATE n; STORE a INTO 'lab.counted' USING HCatStorer();",
   );
-}
-t.same(await rowsOf('lab.nulls', 'p IS NULL'), ['(1,)'], "Hive's default partition is null");
+  t.notMatch(
+    (await sql('SHOW TBLPROPERTIES lab.counted')).join(),
+    'numRows',
+    'a store drops statistics that it makes wrong',
+  );
+});
 
-t.match((await sql('SHOW TBLPROPERTIES lab.counted')).join(), 'spark.sql.statistics.numRows\t0');
-await pig(
-  "a = LOAD 'lab.nulls' USING HCatLoader(); a = FOREACH a GENERATE n; STORE a INTO 'lab.counted' USING HCatStorer();",
-);
-t.notMatch(
-  (await sql('SHOW TBLPROPERTIES lab.counted')).join(),
-  'numRows',
-  'a store drops statistics that it makes wrong',
-);
-
-const refusals = { in_orc: /stored as ORC/, in_csv: /USING csv/, a_view: /is a view/ };
-for (const [name, message] of Object.entries(refusals)) await t.rejects(rowsOf(`lab.${name}`), { message });
+await t.test('other formats are refused by name', async (t) => {
+  const refusals = { in_orc: /stored as ORC/, in_csv: /USING csv/, a_view: /is a view/ };
+  for (const [name, message] of Object.entries(refusals)) await t.rejects(rowsOf(`lab.${name}`), { message });
+});

@@ -15,7 +15,8 @@ export interface Match {
   warnings: Diagnostic[];
 }
 
-const mismatch = (message: string, help?: string): ScriptError => new ScriptError('catalog.mismatch', message, { help });
+const mismatch = (message: string, help?: string): ScriptError =>
+  new ScriptError('catalog.mismatch', message, { help });
 
 /** Names match in any letter case, and without the alias that a JOIN puts before them. */
 function positionsOf(schema: Schema, table: Table): Map<string, number> {
@@ -24,9 +25,11 @@ function positionsOf(schema: Schema, table: Table): Map<string, number> {
   for (const [i, field] of schema.entries()) {
     const name = field.name.replace(/^.*::/, '').toLowerCase();
     if (name === '') throw mismatch(`field $${i} has no name, and columns match by name`, 'name it with AS');
-    if (positions.has(name)) throw mismatch(`two fields would go into the column "${name}"`, 'keep one of them with FOREACH');
+    if (positions.has(name))
+      throw mismatch(`two fields would go into the column "${name}"`, 'keep one of them with FOREACH');
     if (!known.has(name)) {
-      const help = didYouMean(name, known) ?? `columns match by name, and the table has ${[...known].slice(0, 20).join(', ')}`;
+      const help =
+        didYouMean(name, known) ?? `columns match by name, and the table has ${[...known].slice(0, 20).join(', ')}`;
       throw mismatch(`the table "${fullName(table)}" has no column "${field.name}"`, help);
     }
     positions.set(name, i);
@@ -35,7 +38,12 @@ function positionsOf(schema: Schema, table: Table): Map<string, number> {
 }
 
 /** Says which field of the rows goes into each column. `printType` names a type in the language of the caller. */
-export function matchColumns(table: Table, schema: Schema, fixed: (string | undefined)[], printType: (type: DataType) => string): Match {
+export function matchColumns(
+  table: Table,
+  schema: Schema,
+  fixed: (string | undefined)[],
+  printType: (type: DataType) => string,
+): Match {
   const positions = positionsOf(schema, table);
   const target = ({ name, type }: HiveField): TargetColumn => {
     const source = positions.get(name) ?? -1;
@@ -47,7 +55,10 @@ export function matchColumns(table: Table, schema: Schema, fixed: (string | unde
     );
   };
   const columns = fieldsOf(table, table.columns).map(target);
-  const partitionColumns = fieldsOf(table, table.partitionColumns).map((field, i) => ({ ...target(field), fixed: fixed[i] }));
+  const partitionColumns = fieldsOf(table, table.partitionColumns).map((field, i) => ({
+    ...target(field),
+    fixed: fixed[i],
+  }));
   const unknown = partitionColumns.find((column) => column.source < 0 && column.fixed === undefined)?.name;
   if (unknown) {
     const help = `add a field of that name, or write HCatStorer('${unknown}=VALUE')`;
@@ -55,5 +66,9 @@ export function matchColumns(table: Table, schema: Schema, fixed: (string | unde
   }
   const missing = columns.filter(({ source }) => source < 0).map(({ name }) => `"${name}"`);
   const message = `no field is named ${missing.join(' or ')}, so null is stored there in "${fullName(table)}"`;
-  return { columns, partitionColumns, warnings: missing.length > 0 ? [warning('catalog.missing-column', message)] : [] };
+  return {
+    columns,
+    partitionColumns,
+    warnings: missing.length > 0 ? [warning('catalog.missing-column', message)] : [],
+  };
 }

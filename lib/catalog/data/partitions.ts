@@ -26,13 +26,17 @@ export function typedValues(fields: HiveField[], values: string[]): Value[] {
 
 /** One spelling for each value, so that `day=01` from another program and `day=1` are the same partition. */
 export function canonicalValues(fields: HiveField[], values: string[]): string[] {
-  return typedValues(fields, values).map((value, i) => (value === null ? values[i] : printHiveValue(value, fields[i].type)));
+  return typedValues(fields, values).map((value, i) =>
+    value === null ? values[i] : printHiveValue(value, fields[i].type),
+  );
 }
 
 /** The canonical names of the partitions that exist. */
 export async function takenNames(catalog: Catalog, table: Table): Promise<Set<string>> {
   const fields = fieldsOf(table, table.partitionColumns);
-  return new Set((await catalog.listPartitions(table)).map((values) => partitionName(table, canonicalValues(fields, values))));
+  return new Set(
+    (await catalog.listPartitions(table)).map((values) => partitionName(table, canonicalValues(fields, values))),
+  );
 }
 
 function checkedValue({ name, type }: HiveField, text: string, span?: Span): string {

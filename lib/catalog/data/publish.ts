@@ -73,11 +73,16 @@ class PartitionPublication implements Publication {
       for (const name of names) await this.moveIn(name);
       for (const parent of parentsOf(names)) await fs.sync(joinPath(table.location, parent));
       this.outcome = 'ask the catalog';
-      await catalog.addPartitions(table, partitions.map((values) => ({ values }))).catch((error: unknown) => {
-        if (isRefusal(error, 'exists')) this.outcome = 'refused';
-        if (error instanceof ZebraError && error.code === 'catalog.unreachable') this.outcome = 'unknown';
-        throw error;
-      });
+      await catalog
+        .addPartitions(
+          table,
+          partitions.map((values) => ({ values })),
+        )
+        .catch((error: unknown) => {
+          if (isRefusal(error, 'exists')) this.outcome = 'refused';
+          if (error instanceof ZebraError && error.code === 'catalog.unreachable') this.outcome = 'unknown';
+          throw error;
+        });
     }
     await this.leave().catch(() => {});
   }
@@ -118,7 +123,8 @@ class PartitionPublication implements Publication {
     // A line that was cut short was written before anything moved.
     const lines = (await unless('missing', readText(fs, this.intent)))?.split('\n').slice(0, -1) ?? [];
     const isName = (line: string): boolean =>
-      line.split('/').length === table.partitionColumns.length && partitionName(table, valuesOfPartitionName(line)) === line;
+      line.split('/').length === table.partitionColumns.length &&
+      partitionName(table, valuesOfPartitionName(line)) === line;
     const moved: string[] = [];
     for (const name of lines.filter(isName)) if (!(await fs.stat(joinPath(this.staged, name)))) moved.push(name);
     const known = moved.length > 0 ? await catalog.getPartitions(table, moved.map(valuesOfPartitionName)) : [];
@@ -128,7 +134,8 @@ class PartitionPublication implements Publication {
       // ALTER TABLE added this one meanwhile, and its empty folder was taken for free.
       if (knownNames.has(name)) await ensureFolder(fs, joinPath(table.location, name));
     }
-    for (const name of lines.filter(isName)) await removeEmptyParents(fs, joinPath(table.location, name), table.location);
+    for (const name of lines.filter(isName))
+      await removeEmptyParents(fs, joinPath(table.location, name), table.location);
   }
 
   /** The intent goes first: with it, a half-removed folder would look as if its partitions had been moved. */
@@ -150,7 +157,10 @@ export async function recoverStores(target: Target): Promise<void> {
   for (const { path } of writers?.filter(({ name }) => isAbandoned(name)) ?? []) {
     // Renaming the folder makes this process its one owner.
     const own = joinPath(areaOf(table), newWriterName());
-    const isClaimed = await unless('missing', fs.rename(path, own).then(() => true));
+    const isClaimed = await unless(
+      'missing',
+      fs.rename(path, own).then(() => true),
+    );
     if (isClaimed) await new PartitionPublication(target, own).abort();
   }
   if (writers?.length === 0) await fs.removeIfEmpty(areaOf(table));

@@ -25,7 +25,13 @@ function formatCache(table: Table): (storage: Storage) => FolderFormat {
   };
 }
 
-async function planPartitions(fs: FileSystem, catalog: Catalog, table: Table, columns: Columns, request: ScanRequest): Promise<ScanPlan> {
+async function planPartitions(
+  fs: FileSystem,
+  catalog: Catalog,
+  table: Table,
+  columns: Columns,
+  request: ScanRequest,
+): Promise<ScanPlan> {
   const typed = (values: string[]): ReturnType<typeof typedValues> => typedValues(columns.partitionColumns, values);
   const all = await catalog.listPartitions(table);
   const wanted = all.filter((values) => residueFor(request.predicate, typed(values), columns) !== false);
@@ -36,17 +42,27 @@ async function planPartitions(fs: FileSystem, catalog: Catalog, table: Table, co
   const plan = await planFolders(fs, columns, folders, request);
   const names = wanted.slice(0, NAMES_SHOWN).map((values) => partitionName(table, values));
   const which = wanted.length === 0 ? '' : `: ${names.join(', ')}${wanted.length > NAMES_SHOWN ? ', ...' : ''}`;
-  return { ...plan, notes: [`${wanted.length} of ${all.length} partitions of ${fullName(table)}${which}`, ...plan.notes] };
+  return {
+    ...plan,
+    notes: [`${wanted.length} of ${all.length} partitions of ${fullName(table)}${which}`, ...plan.notes],
+  };
 }
 
 /** A table's rows: its columns, then its partition columns. No partition is opened before a scan needs it. */
 export async function openCatalogSource(fs: FileSystem, catalog: Catalog, table: Table): Promise<Source> {
   const format = folderFormatOf(table);
-  const columns = { columns: fieldsOf(table, table.columns), partitionColumns: fieldsOf(table, table.partitionColumns) };
+  const columns = {
+    columns: fieldsOf(table, table.columns),
+    partitionColumns: fieldsOf(table, table.partitionColumns),
+  };
   const schema = schemaOf([...columns.columns, ...columns.partitionColumns]);
   const facts = { schema, sortedBy: [], readsByColumn: format.name === 'zebra' || format.name === 'parquet' };
   if (table.partitionColumns.length > 0) {
-    return { ...facts, estimatedBytes: PARTITIONED_BYTES, plan: (request) => planPartitions(fs, catalog, table, columns, request) };
+    return {
+      ...facts,
+      estimatedBytes: PARTITIONED_BYTES,
+      plan: (request) => planPartitions(fs, catalog, table, columns, request),
+    };
   }
   const sources = await (await openCodec(format, columns.columns)).openSources(fs, table.location);
   return {

@@ -13,7 +13,8 @@ import { fieldsOf } from './types.ts';
 
 export async function partitionedTable(reference: TableReference, context: DdlContext): Promise<Table> {
   const table = await tableOf(reference, context);
-  if (table.partitionColumns.length === 0) throw partitionError(`${tableLabel(table)} is not partitioned`, reference.span);
+  if (table.partitionColumns.length === 0)
+    throw partitionError(`${tableLabel(table)} is not partitioned`, reference.span);
   return table;
 }
 
@@ -27,7 +28,9 @@ async function tableToAlter(reference: TableReference, context: DdlContext): Pro
 /** The partitions that have the given values, whatever their others are. */
 export function matching(table: Table, partitions: string[][], spec: PartitionSpec): string[][] {
   const [fields, wanted] = [fieldsOf(table, table.partitionColumns), valuesGiven(table, spec)];
-  return partitions.filter((values) => canonicalValues(fields, values).every((value, i) => (wanted[i] ?? value) === value));
+  return partitions.filter((values) =>
+    canonicalValues(fields, values).every((value, i) => (wanted[i] ?? value) === value),
+  );
 }
 
 export function wholeValues(table: Table, spec: PartitionSpec): string[] {
@@ -97,7 +100,13 @@ export async function repair(statement: StatementOf<'repair'>, context: DdlConte
     .map((path) => ({ path, values: valuesOfPartitionName(path) }))
     .filter(({ values }) => !taken.has(partitionName(table, canonicalValues(fields, values))));
   const added = found.map(({ path, values }) => {
-    return { values, location: path === partitionName(table, values) ? undefined : resolveLocation(joinPath(table.location, path), '', context) };
+    return {
+      values,
+      location:
+        path === partitionName(table, values)
+          ? undefined
+          : resolveLocation(joinPath(table.location, path), '', context),
+    };
   });
   if (added.length > 0) await context.catalog.addPartitions(table, added);
   for (const { path } of found) context.print(`added ${path} to ${fullName(table)}`);

@@ -13,13 +13,21 @@ import { type DdlContext, nameOf, resolveLocation, tableOf, tolerate } from './c
 import type { StatementOf, TableDefinition } from './statements.ts';
 import { fieldsOf } from './types.ts';
 
-export async function createDatabase({ database, ifNotExists }: StatementOf<'createDatabase'>, context: DdlContext): Promise<void> {
+export async function createDatabase(
+  { database, ifNotExists }: StatementOf<'createDatabase'>,
+  context: DdlContext,
+): Promise<void> {
   const { catalog } = context;
-  const location = database.location && resolveLocation(database.location, (await requireDatabase(catalog, DEFAULT_DATABASE)).location, context);
+  const location =
+    database.location &&
+    resolveLocation(database.location, (await requireDatabase(catalog, DEFAULT_DATABASE)).location, context);
   await tolerate('exists', ifNotExists, catalog.createDatabase({ ...database, location }));
 }
 
-export async function dropDatabase({ database, ifExists, cascade }: StatementOf<'dropDatabase'>, { catalog }: DdlContext): Promise<void> {
+export async function dropDatabase(
+  { database, ifExists, cascade }: StatementOf<'dropDatabase'>,
+  { catalog }: DdlContext,
+): Promise<void> {
   if (database === DEFAULT_DATABASE) throw new ScriptError('catalog.default', 'the default database cannot be dropped');
   if (ifExists && !(await catalog.findDatabase(database))) return;
   for (const name of cascade ? await catalog.listTables(database) : []) {
@@ -41,7 +49,9 @@ async function definitionOf({ definition }: StatementOf<'createTable'>, context:
 /** Finds now what would otherwise fail at the first STORE: a bad hint, or columns that the format cannot hold. */
 async function checkStorable(table: Table): Promise<void> {
   const format = folderFormatOf(table);
-  const stray = Object.keys(table.properties).find((name) => /^zebra\.|^(storage.?)?hint$/i.test(name) && name !== HINT_PROPERTY);
+  const stray = Object.keys(table.properties).find(
+    (name) => /^zebra\.|^(storage.?)?hint$/i.test(name) && name !== HINT_PROPERTY,
+  );
   if (stray) {
     const help = `a storage hint goes in the property '${HINT_PROPERTY}'`;
     throw new ScriptError('catalog.property', `there is no table property '${stray}'`, { help });
@@ -55,7 +65,8 @@ async function checkStorable(table: Table): Promise<void> {
 /** Whether dropping a managed table there would delete files that it did not write. */
 async function wouldClaimFiles(folder: string, warehouse: string, { fs }: DdlContext): Promise<boolean> {
   // A metastore may keep its tables where this machine cannot look.
-  const isOutOfReach = (error: unknown): boolean | Promise<never> => (error instanceof FileError ? false : Promise.reject(error));
+  const isOutOfReach = (error: unknown): boolean | Promise<never> =>
+    error instanceof FileError ? false : Promise.reject(error);
   return isInside(folder, warehouse) || holdsFiles(fs, folder).catch(isOutOfReach);
 }
 
@@ -71,21 +82,31 @@ export async function createTable(statement: StatementOf<'createTable'>, context
     if (statement.ifNotExists) return;
     throw alreadyExists(tableLabel(name), 'drop it first, or write CREATE TABLE IF NOT EXISTS');
   }
-  const adopts = !table.external && (await wouldClaimFiles(folder, resolveLocation(database.location, '', context), context));
-  await tolerate('exists', statement.ifNotExists, catalog.createTable({ ...table, location, external: table.external || adopts }));
+  const adopts =
+    !table.external && (await wouldClaimFiles(folder, resolveLocation(database.location, '', context), context));
+  await tolerate(
+    'exists',
+    statement.ifNotExists,
+    catalog.createTable({ ...table, location, external: table.external || adopts }),
+  );
   if (!adopts) return;
   const message = `"${folder}" already holds files, so the table is external, and DROP TABLE will keep them`;
   context.warn(warning('catalog.external', message, { span: statement.table.span }));
 }
 
 /** Hive lets a script drop a table that is not there, and many rely on it. */
-export async function dropTable({ table: reference, ifExists }: StatementOf<'dropTable'>, context: DdlContext): Promise<void> {
+export async function dropTable(
+  { table: reference, ifExists }: StatementOf<'dropTable'>,
+  context: DdlContext,
+): Promise<void> {
   const { catalog } = context;
   const name = nameOf(reference, context);
   const table = await catalog.findTable(name);
   if (table) return tolerate('missing', true, catalog.dropTable(table));
   if (ifExists) return;
-  const others = await catalog.listTables(name.database).catch((error) => (isRefusal(error, 'missing') ? [] : Promise.reject(error)));
+  const others = await catalog
+    .listTables(name.database)
+    .catch((error) => (isRefusal(error, 'missing') ? [] : Promise.reject(error)));
   const details = { span: reference.span, label: didYouMean(name.name, others) };
   context.warn(warning('catalog.missing', `${tableLabel(name)} does not exist, so nothing was dropped`, details));
 }

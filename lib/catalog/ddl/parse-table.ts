@@ -10,7 +10,7 @@ import { syntaxError, type Tokens } from './tokens.ts';
 import { isPrimitive, parseNewName, parseType } from './types.ts';
 
 /** The clauses of ROW FORMAT DELIMITED, and the properties that Hive keeps them in. */
-export const DELIMITER_CLAUSES = {
+const DELIMITER_CLAUSES = {
   'FIELDS TERMINATED BY': 'field.delim',
   'ESCAPED BY': 'escape.delim',
   // Hive 2 spells it so, and Hive 3 as one would expect; both are set.

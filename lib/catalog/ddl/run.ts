@@ -8,7 +8,15 @@ import { addPartitions, dropPartitions, repair } from './alter.ts';
 import { type DdlContext, type DdlOutput, tableOf } from './context.ts';
 import { createDatabase, createTable, dropDatabase, dropTable } from './define.ts';
 import { parseDdl } from './parse.ts';
-import { createStatement, describeDatabase, describeTable, printRows, propertyRows, showNames, showPartitions } from './show.ts';
+import {
+  createStatement,
+  describeDatabase,
+  describeTable,
+  printRows,
+  propertyRows,
+  showNames,
+  showPartitions,
+} from './show.ts';
 import type { Action, StatementOf } from './statements.ts';
 
 type Run<Kind extends Action['kind']> = (statement: StatementOf<Kind>, context: DdlContext) => Promise<void>;
@@ -36,13 +44,19 @@ const RUNNERS: { [Kind in Action['kind']]: Run<Kind> } = {
   },
   async showColumns({ table }, context) {
     const { columns, partitionColumns } = await tableOf(table, context);
-    printRows(context, [...columns, ...partitionColumns].map(({ name }) => [name]));
+    printRows(
+      context,
+      [...columns, ...partitionColumns].map(({ name }) => [name]),
+    );
   },
   async showProperties({ table }, context) {
     printRows(context, propertyRows((await tableOf(table, context)).properties));
   },
   async showCreate({ table }, context) {
-    printRows(context, createStatement(await tableOf(table, context)).map((line) => [line]));
+    printRows(
+      context,
+      createStatement(await tableOf(table, context)).map((line) => [line]),
+    );
   },
 };
 

@@ -13,34 +13,46 @@ import type { StatementOf } from './statements.ts';
 type Row = (string | undefined)[];
 
 export function printRows({ print }: DdlContext, rows: Row[]): void {
-  const cellOf = (text: string): string => printable(withoutCredentials(text)).replaceAll('\t', '\\t').replaceAll('\n', '\\n');
+  const cellOf = (text: string): string =>
+    printable(withoutCredentials(text)).replaceAll('\t', '\\t').replaceAll('\n', '\\n');
   for (const row of rows) print(row.flatMap((text) => (text === undefined ? [] : cellOf(text))).join('\t'));
 }
 
 /** Hive's patterns: "*" or "%" stands for any text, and "|" separates choices. */
 function isLike(name: string, pattern: string): boolean {
-  return pattern.toLowerCase().split('|').some((choice) => {
-    const [first, ...rest] = choice.trim().split(/[*%]/);
-    const last = rest.pop();
-    if (last === undefined) return name === first;
-    let at = name.startsWith(first) ? first.length : Number.NaN;
-    for (const part of rest) at = name.includes(part, at) ? at + name.slice(at).indexOf(part) + part.length : Number.NaN;
-    return at <= name.length - last.length && name.endsWith(last);
-  });
+  return pattern
+    .toLowerCase()
+    .split('|')
+    .some((choice) => {
+      const [first, ...rest] = choice.trim().split(/[*%]/);
+      const last = rest.pop();
+      if (last === undefined) return name === first;
+      let at = name.startsWith(first) ? first.length : Number.NaN;
+      for (const part of rest)
+        at = name.includes(part, at) ? at + name.slice(at).indexOf(part) + part.length : Number.NaN;
+      return at <= name.length - last.length && name.endsWith(last);
+    });
 }
 
 export function showNames(names: string[], pattern: string | undefined, context: DdlContext): void {
-  printRows(context, names.filter((name) => pattern === undefined || isLike(name, pattern)).map((name) => [name]));
+  printRows(
+    context,
+    names.filter((name) => pattern === undefined || isLike(name, pattern)).map((name) => [name]),
+  );
 }
 
 export const propertyRows = (properties: Properties): string[][] => Object.entries(properties).sort();
 
-export async function describeDatabase({ database }: StatementOf<'describeDatabase'>, context: DdlContext): Promise<void> {
+export async function describeDatabase(
+  { database }: StatementOf<'describeDatabase'>,
+  context: DdlContext,
+): Promise<void> {
   const { name, comment, location, properties } = await requireDatabase(context.catalog, database);
   printRows(context, [[name, comment ?? '', location], ...propertyRows(properties)]);
 }
 
-const columnRows = (columns: Column[]): Row[] => columns.map(({ name, type, comment }) => [name, type, comment || undefined]);
+const columnRows = (columns: Column[]): Row[] =>
+  columns.map(({ name, type, comment }) => [name, type, comment || undefined]);
 
 const formatTitle = (storage: Storage): string => formatNameOf(storage)?.toUpperCase() ?? foreignFormat(storage);
 
@@ -57,7 +69,10 @@ function detailRows(table: Table, { location, storage }: Pick<Table, 'location' 
   ];
 }
 
-export async function describeTable({ table: reference, extended, partition }: StatementOf<'describeTable'>, context: DdlContext): Promise<void> {
+export async function describeTable(
+  { table: reference, extended, partition }: StatementOf<'describeTable'>,
+  context: DdlContext,
+): Promise<void> {
   const table = await tableOf(reference, context);
   const values = partition && wholeValues(table, partition);
   const [found] = values ? await context.catalog.getPartitions(table, [values]) : [table];
@@ -68,21 +83,30 @@ export async function describeTable({ table: reference, extended, partition }: S
   if (extended || partition) printRows(context, detailRows(table, found));
 }
 
-export async function showPartitions({ table: reference, spec }: StatementOf<'showPartitions'>, context: DdlContext): Promise<void> {
+export async function showPartitions(
+  { table: reference, spec }: StatementOf<'showPartitions'>,
+  context: DdlContext,
+): Promise<void> {
   const table = await partitionedTable(reference, context);
   const partitions = matching(table, await context.catalog.listPartitions(table), spec);
-  printRows(context, partitions.map((values) => [partitionName(table, values)]));
+  printRows(
+    context,
+    partitions.map((values) => [partitionName(table, values)]),
+  );
 }
 
 function listLines(head: string, items: string[]): string[] {
-  return items.length === 0 ? [] : [`${head} (`, ...items.map((item, i) => `  ${item}${i < items.length - 1 ? ',' : ''}`), ')'];
+  return items.length === 0
+    ? []
+    : [`${head} (`, ...items.map((item, i) => `  ${item}${i < items.length - 1 ? ',' : ''}`), ')'];
 }
 
 /** A statement that makes the same table. */
 export function createStatement(table: Table): string[] {
   const columns = (list: Column[]): string[] =>
     list.map(({ name, type, comment }) => `\`${name}\` ${type}${comment ? ` COMMENT ${quoted(comment)}` : ''}`);
-  const pairs = (properties: Properties): string[] => propertyRows(properties).map((pair) => pair.map(quoted).join('='));
+  const pairs = (properties: Properties): string[] =>
+    propertyRows(properties).map((pair) => pair.map(quoted).join('='));
   const { storage } = table;
   return [
     ...listLines(`CREATE ${table.external ? 'EXTERNAL ' : ''}TABLE ${fullName(table)}`, columns(table.columns)),

@@ -25,10 +25,16 @@ export const uniqueSuffix = (): string => Date.now().toString(36) + Math.random(
 const pause = (tries: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(100, 2 * tries)));
 
+interface Head<Kind extends keyof Documents> {
+  revision: string;
+  content: Documents[Kind];
+}
+
 export class Document<Kind extends keyof Documents> {
   private readonly fs: FileSystem;
   private readonly kind: Kind;
   readonly folder: string;
+  private lastRead?: Head<Kind>;
 
   constructor(fs: FileSystem, kind: Kind, folder: string) {
     this.fs = fs;
@@ -36,9 +42,10 @@ export class Document<Kind extends keyof Documents> {
     this.folder = folder;
   }
 
-  /** Undefined if there is no such document. */
+  /** Undefined if there is no such document. The content is shared between reads, and must not be changed. */
   async read(): Promise<Documents[Kind] | undefined> {
-    return (await this.readHead())?.content;
+    this.lastRead = await this.readHead(this.lastRead);
+    return this.lastRead?.content;
   }
 
   /** `change` may be called several times, and throws to leave the document as it is. */
@@ -56,13 +63,14 @@ export class Document<Kind extends keyof Documents> {
     throw new FileError('catalog.busy', `other processes keep changing "${this.folder}"`, { help: 'try again' });
   }
 
-  private async readHead(): Promise<{ revision: string; content: Documents[Kind] } | undefined> {
+  private async readHead(known?: Head<Kind>): Promise<Head<Kind> | undefined> {
     // A head that is being renamed can be missed, and its revision can be gone a moment later.
     for (let tries = 1; tries <= MAX_READS; tries++) {
       const entries = await unless('missing', this.fs.list(this.folder));
       if (!entries) return undefined;
       const heads = entries.filter(({ name }) => name.startsWith(HEAD));
       const revision = heads[0]?.name.slice(HEAD.length);
+      if (known && known.revision === revision) return known;
       const path = joinPath(this.folder, `${revision}.json`);
       const text = heads.length === 1 ? await unless('missing', readText(this.fs, path)) : undefined;
       if (text !== undefined) return { revision, content: await parseDocument(this.kind, path, text) };

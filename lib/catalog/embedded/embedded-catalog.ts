@@ -41,6 +41,8 @@ export class EmbeddedCatalog implements Catalog {
   private readonly fs: FileSystem;
   private readonly warehouse: string;
   private readonly names: Document<'names'>;
+  /** A statement reads its table several times, and a document with many partitions is slow to parse. */
+  private lastTable?: Document<'table'>;
 
   constructor(fs: FileSystem, warehouse: string) {
     this.title = `the warehouse "${warehouse}"`;
@@ -107,7 +109,7 @@ export class EmbeddedCatalog implements Catalog {
       return record;
     };
     // A trial on a copy, so that a refusal comes before anything is made.
-    const record = enter(await this.databases());
+    const record = enter(structuredClone(await this.databases()));
     await ensureFolder(this.fs, location ?? joinPath(this.folderOf(record), name));
     const content = { version: VERSION, columns, partitionColumns, storage, location, external, properties };
     await this.documentOf(id).update(() => ({ ...content, partitions: [] }));
@@ -186,7 +188,9 @@ export class EmbeddedCatalog implements Catalog {
   }
 
   private documentOf(id: string): Document<'table'> {
-    return new Document(this.fs, 'table', joinPath(this.warehouse, '.catalog/tables', id));
+    const folder = joinPath(this.warehouse, '.catalog/tables', id);
+    if (this.lastTable?.folder !== folder) this.lastTable = new Document(this.fs, 'table', folder);
+    return this.lastTable;
   }
 
   private async partitionsOf(table: KnownTable): Promise<PartitionRecord[]> {

@@ -154,6 +154,7 @@ export function printAvroSchema(columns: NamedShape[]): string {
         help: 'declare its keys as strings',
       });
     }
+    if (shape.kind === 'string' && shape.sized) return { type: 'string', ...shape.sized };
     if (shape.kind === 'date') return { type: 'int', logicalType: 'date' };
     if (shape.kind === 'decimal')
       return { type: 'bytes', logicalType: 'decimal', precision: shape.precision, scale: shape.scale };

@@ -32,10 +32,12 @@ const FIXED_PROPERTIES = {
 /** A number from -128 to 127 is that byte, and any other text stands for its first character. */
 function byteOf(text: string | undefined, usual: number): number {
   if (!text) return usual;
-  return (/^[+-]?\d+$/.test(text) && Number(text) >= -128 && Number(text) <= 127 ? Number(text) : text.charCodeAt(0)) & 0xff;
+  return (
+    (/^[+-]?\d+$/.test(text) && Number(text) >= -128 && Number(text) <= 127 ? Number(text) : text.charCodeAt(0)) & 0xff
+  );
 }
 
-export function levelsOf(type: HiveType): number {
+function levelsOf(type: HiveType): number {
   if (type.kind === 'array') return 1 + levelsOf(type.element);
   if (type.kind === 'map') return 2 + levelsOf(type.value);
   return type.kind === 'struct' ? 1 + deepest(type.fields) : 0;
@@ -60,7 +62,10 @@ export function dialectOf(parameters: Record<string, string>, columns: HiveField
     ...DEEPER_SEPARATORS,
   ];
   if (deepest(columns) >= separators.length) {
-    throw new LimitError('limit.nesting', `delimited text has separators for only ${separators.length} levels of nesting`);
+    throw new LimitError(
+      'limit.nesting',
+      `delimited text has separators for only ${separators.length} levels of nesting`,
+    );
   }
   return {
     separators,

@@ -30,14 +30,19 @@ interface Reading {
 }
 
 function readEach(text: BytesVector, type: SimpleType, read: (row: number) => Value): Vector {
-  return fromValues(Array.from({ length: text.length }, (_, row) => (isNull(text, row) ? null : read(row))), type);
+  return fromValues(
+    Array.from({ length: text.length }, (_, row) => (isNull(text, row) ? null : read(row))),
+    type,
+  );
 }
 
 /** Hive decodes what looks like Base64, and takes anything else as it is. */
 function readBinary(text: BytesVector): Vector {
   return readEach(text, BYTES, (row) => {
     const value = textAt(text, row);
-    return /^[\w+/-]*={0,2}$/.test(value) ? Buffer.from(value, 'base64') : text.data.subarray(text.starts[row], text.ends[row]);
+    return /^[\w+/-]*={0,2}$/.test(value)
+      ? Buffer.from(value, 'base64')
+      : text.data.subarray(text.starts[row], text.ends[row]);
   });
 }
 
@@ -95,7 +100,11 @@ function readColumn(raw: BytesVector, type: HiveType, level: number, reading: Re
 }
 
 /** The quick tokeniser knows no escapes, so with them it only finds the lines. */
-function fieldsOf(chunk: Chunk, tokens: Tokens, { columns, dialect }: HiveTextSettings): (column: number, rows: Int32Array) => BytesVector {
+function fieldsOf(
+  chunk: Chunk,
+  tokens: Tokens,
+  { columns, dialect }: HiveTextSettings,
+): (column: number, rows: Int32Array) => BytesVector {
   const hasEscapes = dialect.escape !== NO_ESCAPE;
   tokens.scan(chunk.data, hasEscapes ? NO_DELIMITER : dialect.separators[0], false);
   if (!hasEscapes) return (column, rows) => fieldText(chunk, tokens, column, rows, true);

@@ -4,7 +4,14 @@ import { fromValues } from '../../vector/build.ts';
 import { packList } from '../../vector/compact.ts';
 import { toValues } from '../../vector/read.ts';
 import { plainText } from '../../vector/take.ts';
-import { type BytesVector, isNull, type ListVector, type RecordVector, type TextVector, type Vector } from '../../vector/vector.ts';
+import {
+  type BytesVector,
+  isNull,
+  type ListVector,
+  type RecordVector,
+  type TextVector,
+  type Vector,
+} from '../../vector/vector.ts';
 import { dataTypeOf, type HiveType } from '../hive-types.ts';
 import { printHiveValue } from '../hive-values.ts';
 import { pigCell } from '../pig-text/print.ts';
@@ -72,11 +79,18 @@ function leafCell(vector: Vector, type: HiveType, level: number, writing: Writin
   } else cell = pigCell(vector, dataType);
   const { separators, nullText } = writing.dialect;
   const isNumber = cell.vector.kind !== 'bytes' && cell.vector.kind !== 'dictionary';
-  const mayClash = /[\w.-]/.test(String.fromCharCode(...separators.slice(0, level))) || /^[-\d.]+$|^NaN$/.test(nullText);
+  const mayClash =
+    /[\w.-]/.test(String.fromCharCode(...separators.slice(0, level))) || /^[-\d.]+$|^NaN$/.test(nullText);
   return isNumber && !mayClash ? cell : { vector: protect(cellText(cell), level, writing) };
 }
 
-function joinFields(cells: Cell[], length: number, level: number, { separators, nullText }: Dialect, end = ''): BytesVector {
+function joinFields(
+  cells: Cell[],
+  length: number,
+  level: number,
+  { separators, nullText }: Dialect,
+  end = '',
+): BytesVector {
   return joinCells(length, cells, listLiterals(cells.length, '', byteLiteral(separators[level]), end), nullText);
 }
 
@@ -92,7 +106,9 @@ function listCell(list: ListVector, items: Cell, level: number, writing: Writing
 
 function nestedCell(vector: Vector, type: HiveType, level: number, writing: Writing): Cell {
   if (type.kind === 'struct') {
-    const cells = (vector as RecordVector).fields.map((field, i) => cellOf(field, type.fields[i].type, level + 1, writing));
+    const cells = (vector as RecordVector).fields.map((field, i) =>
+      cellOf(field, type.fields[i].type, level + 1, writing),
+    );
     return { vector: { ...joinFields(cells, vector.length, level, writing.dialect), valid: vector.valid } };
   }
   if (type.kind !== 'array' && type.kind !== 'map') return leafCell(vector, type, level, writing);

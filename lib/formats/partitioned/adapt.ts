@@ -25,7 +25,9 @@ export function positionsByName(stored: readonly Field[], wanted: readonly HiveF
 
 function mismatch({ folder, column }: Place, found: string, type: HiveType): DataError {
   const message = `column "${column}" in "${folder}" holds ${found} where the catalog says ${printHiveType(type)}`;
-  return new DataError('catalog.mismatch', message, { help: 'create the table with the names and types that its files have' });
+  return new DataError('catalog.mismatch', message, {
+    help: 'create the table with the names and types that its files have',
+  });
 }
 
 /** A stored value of another type than its column's passes as it is. */

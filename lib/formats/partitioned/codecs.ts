@@ -4,8 +4,7 @@ import type { FolderCodec, FolderFormat, FolderFormatName, OpenCodec } from './f
 const CODECS: Record<FolderFormatName, () => Promise<OpenCodec>> = {
   zebra: async () => (await import('./zebra-folders.ts')).zebraCodec,
   textfile: async () => (await import('./text-folders.ts')).textCodec,
-  parquet: async () =>
-    (await import('./file-folders.ts')).typedCodec(await import('../parquet/format.ts')),
+  parquet: async () => (await import('./file-folders.ts')).typedCodec(await import('../parquet/format.ts')),
   avro: async () => (await import('./file-folders.ts')).typedCodec(await import('../avro/format.ts')),
 };
 

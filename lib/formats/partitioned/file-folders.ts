@@ -28,7 +28,10 @@ export function fileCodec(format: FileFormat): FolderCodec {
     async openSources(fs, path) {
       const files = await filesUnder(fs, { name: baseName(path), path, isFolder: true, size: 0 });
       // Hive leaves empty files where a task had no rows.
-      return format.openSources(fs, files.filter(({ size }) => size > 0));
+      return format.openSources(
+        fs,
+        files.filter(({ size }) => size > 0),
+      );
     },
     async writePart(folder, task, batches, context) {
       await ensureFolder(context.fs, folder);
@@ -36,7 +39,8 @@ export function fileCodec(format: FileFormat): FolderCodec {
       const file = await context.fs.create(joinPath(folder, name));
       try {
         const write = await (await format.openSink({ kind: 'stream', write: (bytes) => file.write(bytes) })).begin();
-        for await (const piece of encode(write.job as { job: unknown }, task, batches, context)) await write.accept(piece);
+        for await (const piece of encode(write.job as { job: unknown }, task, batches, context))
+          await write.accept(piece);
         await write.commit();
       } finally {
         await file.close();

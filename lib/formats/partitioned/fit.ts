@@ -20,7 +20,10 @@ const [FIRST_MILLIS, END_MILLIS] = [-62_135_596_800_000, 253_402_300_800_000];
 
 const isSpelt = ({ kind }: HiveType): boolean => kind === 'date' || kind === 'timestamp' || kind === 'decimal';
 
-export const orNull = (convert: Convert | undefined): Convert => (value) => (value === null || !convert ? value : convert(value));
+export const orNull =
+  (convert: Convert | undefined): Convert =>
+  (value) =>
+    value === null || !convert ? value : convert(value);
 
 /** The type with text in the place of dates, times and decimals. */
 export function speltOut(type: HiveType): HiveType {
@@ -49,7 +52,8 @@ function fitTime({ millis, offset }: DateTime, isDate: boolean): DateTime | unde
 /** A check that gives undefined for a misfit, and what the column holds. */
 function limitOf(type: HiveType): [(value: never) => Value | undefined, string] | undefined {
   const bound = INTEGER_BOUNDS[type.kind];
-  if (bound) return [(value: number) => (value >= -bound && value < bound ? value : undefined), `${-bound} to ${bound - 1}`];
+  if (bound)
+    return [(value: number) => (value >= -bound && value < bound ? value : undefined), `${-bound} to ${bound - 1}`];
   switch (type.kind) {
     case 'char':
     case 'varchar':
@@ -114,7 +118,9 @@ function fitMap(from: DataType, { key, value }: HiveType & { kind: 'map' }, opti
 }
 
 function fitFields(from: DataType, types: HiveType[], options: FitOptions): Convert | undefined {
-  const fitters = types.map((type, i) => fitter((from.kind === 'record' && from.fields?.[i].type) || from, type, options));
+  const fitters = types.map((type, i) =>
+    fitter((from.kind === 'record' && from.fields?.[i].type) || from, type, options),
+  );
   if (fitters.every((fit) => !fit)) return undefined;
   const fits = fitters.map(orNull);
   return (record) => fits.map((fit, i) => fit((record as Value[])[i]));
@@ -122,10 +128,16 @@ function fitFields(from: DataType, types: HiveType[], options: FitOptions): Conv
 
 /** Converts values that are not null, of a type that `canFit`. Undefined if they need no change or check. */
 export function fitter(from: DataType, type: HiveType, options: FitOptions): Convert | undefined {
-  if (type.kind === 'struct') return fitFields(from, type.fields.map((field) => field.type), options);
+  if (type.kind === 'struct')
+    return fitFields(
+      from,
+      type.fields.map((field) => field.type),
+      options,
+    );
   if (type.kind === 'map' && from.kind === 'map') return fitMap(from.value, type, options);
   if (type.kind !== 'array' || from.kind !== 'collection') return fitSimple(type, options);
   const { element } = type;
-  const fit = element.kind === 'struct' ? fitter(from.element, element, options) : fitFields(from.element, [element], options);
+  const fit =
+    element.kind === 'struct' ? fitter(from.element, element, options) : fitFields(from.element, [element], options);
   return fit && ((items) => (items as Value[]).map(orNull(fit)));
 }

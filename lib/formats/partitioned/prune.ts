@@ -35,7 +35,11 @@ export function mayPass(test: Test, value: Value, { kind }: HiveType): boolean {
   if (value === null) return false;
   const isApproximate = kind === 'decimal' || kind === 'float' || kind === 'double';
   const keyOf = (held: Value): number =>
-    kind === 'date' || kind === 'timestamp' ? (held as DateTime).millis : isApproximate ? Number(held) : (held as number);
+    kind === 'date' || kind === 'timestamp'
+      ? (held as DateTime).millis
+      : isApproximate
+        ? Number(held)
+        : (held as number);
   const [a, b] = [keyOf(value), keyOf(test.value)];
   const order = a < b ? -1 : Number(a > b);
   return (order === 0 && isApproximate) || HOLDS[test.op](order);

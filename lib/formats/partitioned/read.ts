@@ -12,7 +12,9 @@ function completed(batch: ScanBatch, { origins, folder }: InnerSplit, requested:
   return {
     length: batch.length,
     async read(positions, rows) {
-      const inner = positions.map((i) => origins[i]).flatMap((origin) => ('position' in origin ? [origin.position] : []));
+      const inner = positions
+        .map((i) => origins[i])
+        .flatMap((origin) => ('position' in origin ? [origin.position] : []));
       const stored = inner.length > 0 ? await batch.read(inner, rows) : [];
       let next = 0;
       return positions.map((i): Vector => {

@@ -2,7 +2,14 @@ import { DataError } from '../../diagnostics/errors.ts';
 import type { FileSystem } from '../../fs/file-system.ts';
 import { type DataType, typesOf } from '../../schema/types.ts';
 import type { Predicate } from '../../vector/predicate.ts';
-import { type ColumnRequest, type ScanPlan, type ScanRequest, type Source, SPLIT_BYTES, type Split } from '../../vector/source.ts';
+import {
+  type ColumnRequest,
+  type ScanPlan,
+  type ScanRequest,
+  type Source,
+  SPLIT_BYTES,
+  type Split,
+} from '../../vector/source.ts';
 import type { Value } from '../../vector/value.ts';
 import type { HiveField } from '../hive-types.ts';
 import { adapter, positionsByName } from './adapt.ts';
@@ -55,14 +62,22 @@ export function residueFor(predicate: Predicate | undefined, values: Value[], ta
   });
 }
 
-async function planSource(source: Source, folder: Folder, table: Columns, request: ScanRequest): Promise<ScanPlan & { origins: Origin[] }> {
+async function planSource(
+  source: Source,
+  folder: Folder,
+  table: Columns,
+  request: ScanRequest,
+): Promise<ScanPlan & { origins: Origin[] }> {
   const { columns } = table;
   const stored = source.schema ?? [];
   const positions = positionsByName(stored, columns);
   // Columns that were added later are null, but files with none of them are not this table's.
   if (positions.every((at) => at < 0)) {
     const names = stored.slice(0, 10).map(({ name }) => name);
-    throw new DataError('catalog.mismatch', `"${folder.path}" has none of the table's columns, but ${names.join(', ')}`);
+    throw new DataError(
+      'catalog.mismatch',
+      `"${folder.path}" has none of the table's columns, but ${names.join(', ')}`,
+    );
   }
   const types = typesOf(stored);
   const isAsDeclared = (index: number): boolean =>
@@ -75,10 +90,17 @@ async function planSource(source: Source, folder: Folder, table: Columns, reques
     return { position: inner.push({ index: positions[index] }) - 1, storedAs: types[positions[index]] };
   });
   const residue = residueFor(request.predicate, folder.values, table);
-  const moved = typeof residue === 'boolean' ? true : rewrite(residue, (test) =>
-    positions[test.column] >= 0 && isAsDeclared(test.column) ? { ...test, column: positions[test.column] } : true);
+  const moved =
+    typeof residue === 'boolean'
+      ? true
+      : rewrite(residue, (test) =>
+          positions[test.column] >= 0 && isAsDeclared(test.column) ? { ...test, column: positions[test.column] } : true,
+        );
   const predicate = typeof moved === 'boolean' ? undefined : moved;
-  return { ...(await source.plan({ columns: inner, predicate, limit: request.predicate ? undefined : request.limit })), origins };
+  return {
+    ...(await source.plan({ columns: inner, predicate, limit: request.predicate ? undefined : request.limit })),
+    origins,
+  };
 }
 
 function gather(splits: Split<InnerSplit[]>[], piece: InnerSplit, bytes: number): void {
@@ -90,7 +112,12 @@ function gather(splits: Split<InnerSplit[]>[], piece: InnerSplit, bytes: number)
 }
 
 /** Opens these folders, and no others. The notes are those of the first, since the rest are much alike. */
-export async function planFolders(fs: FileSystem, table: Columns, folders: Folder[], request: ScanRequest): Promise<ScanPlan> {
+export async function planFolders(
+  fs: FileSystem,
+  table: Columns,
+  folders: Folder[],
+  request: ScanRequest,
+): Promise<ScanPlan> {
   const formats = [...new Set(folders.map(({ format }) => format))];
   const codecs: FolderCodec[] = await Promise.all(formats.map((format) => openCodec(format, table.columns)));
   const splits: Split<InnerSplit[]>[] = [];
@@ -101,7 +128,8 @@ export async function planFolders(fs: FileSystem, table: Columns, folders: Folde
     for (const source of await codecs[format].openSources(fs, folder.path)) {
       const { job, origins, ...plan } = await planSource(source, folder, table, request);
       if (folder === folders[0]) notes ??= plan.notes;
-      for (const { piece, bytes } of plan.splits) found.push({ piece: { folder: folder.path, format, job, piece, origins }, bytes });
+      for (const { piece, bytes } of plan.splits)
+        found.push({ piece: { folder: folder.path, format, job, piece, origins }, bytes });
     }
     return found;
   };
@@ -110,6 +138,10 @@ export async function planFolders(fs: FileSystem, table: Columns, folders: Folde
     for (const { piece, bytes } of planned.flat()) gather(splits, piece, Math.max(bytes, OPENING_BYTES));
   }
   const all = [...table.columns, ...table.partitionColumns];
-  const job: PartitionedScan = { columns: table.columns, requested: request.columns.map(({ index }) => all[index]), formats };
+  const job: PartitionedScan = {
+    columns: table.columns,
+    requested: request.columns.map(({ index }) => all[index]),
+    formats,
+  };
   return { reader: 'partitioned', job, splits, notes: notes ?? [] };
 }

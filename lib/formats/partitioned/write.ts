@@ -55,19 +55,27 @@ function refuser(table: string, column: string): FitOptions['onMisfit'] {
 }
 
 function counter(tallies: Tallies, table: string, column: string): FitOptions['onMisfit'] {
-  const tally = tallies.of('catalog.value', `a value did not fit column "${column}" of "${table}", and was stored as null`);
+  const tally = tallies.of(
+    'catalog.value',
+    `a value did not fit column "${column}" of "${table}", and was stored as null`,
+  );
   return (text) => {
     tally.count++;
     tally.sample ??= { text: text.slice(0, MAX_SAMPLE) };
   };
 }
 
-function columnMaker(job: PartitionedJob, { source, type }: TargetColumn, options: FitOptions): (batch: Batch) => Vector {
+function columnMaker(
+  job: PartitionedJob,
+  { source, type }: TargetColumn,
+  options: FitOptions,
+): (batch: Batch) => Vector {
   const stored = dataTypeOf(options.spellsOut ? speltOut(type) : type);
   if (source < 0) return ({ length }) => constant(null, stored, length);
   const from = job.inputTypes[source];
   const fit = fitter(from, type, options);
-  return ({ columns }) => (fit ? fromValues(toValues(columns[source], from).map(orNull(fit)), stored) : columns[source]);
+  return ({ columns }) =>
+    fit ? fromValues(toValues(columns[source], from).map(orNull(fit)), stored) : columns[source];
 }
 
 function partitionText(job: PartitionedJob, { name, type, fixed }: TargetColumn, value: Value): string {
@@ -87,21 +95,32 @@ async function* chosenRows(batch: Batch, rows: Int32Array): AsyncGenerator<Batch
 }
 
 /** Runs of rows that share a partition. One partition may come up several times. */
-async function* partitionsOf(job: PartitionedJob, batches: AsyncIterable<Batch>): AsyncGenerator<[string[], AsyncIterable<Batch>]> {
+async function* partitionsOf(
+  job: PartitionedJob,
+  batches: AsyncIterable<Batch>,
+): AsyncGenerator<[string[], AsyncIterable<Batch>]> {
   const given = job.partitionColumns.filter(({ source }) => source >= 0);
   const textsOf = (values: Value[]): string[] =>
     job.partitionColumns.map((column) =>
-      column.source < 0 ? (column.fixed as string) : partitionText(job, column, values[given.indexOf(column)]));
+      column.source < 0 ? (column.fixed as string) : partitionText(job, column, values[given.indexOf(column)]),
+    );
   if (given.length === 0) return yield [textsOf([]), batches];
   const types = given.map(({ source }) => job.inputTypes[source]);
   for await (const batch of coalesce(batches, job.inputTypes, DIVIDED_BYTES)) {
-    const divisions = divide(batch.length, given.map(({ source }) => batch.columns[source]), types);
+    const divisions = divide(
+      batch.length,
+      given.map(({ source }) => batch.columns[source]),
+      types,
+    );
     for (const { values, rows } of divisions) yield [textsOf(values), chosenRows(batch, rows)];
   }
 }
 
 /** Undefined if there are no rows, which need no file. */
-async function unlessEmpty(batches: AsyncIterable<Batch>, convert: (batch: Batch) => Batch): Promise<AsyncIterable<Batch> | undefined> {
+async function unlessEmpty(
+  batches: AsyncIterable<Batch>,
+  convert: (batch: Batch) => Batch,
+): Promise<AsyncIterable<Batch> | undefined> {
   const rest = batches[Symbol.asyncIterator]();
   let first = await rest.next();
   while (!first.done && first.value.length === 0) first = await rest.next();
@@ -119,7 +138,9 @@ async function unlessEmpty(batches: AsyncIterable<Batch>, convert: (batch: Batch
 export const writer: Writer<PartitionedJob, PartitionPiece> = async function* (job, task, batches, context) {
   const codec = await openCodec(job.format, job.columns);
   const makers = job.columns.map((column) => {
-    const onMisfit = job.nullsMisfits ? counter(context.tallies, job.table, column.name) : refuser(job.table, column.name);
+    const onMisfit = job.nullsMisfits
+      ? counter(context.tallies, job.table, column.name)
+      : refuser(job.table, column.name);
     return columnMaker(job, column, { spellsOut: codec.spellsOut, onMisfit });
   });
   const convert = (batch: Batch): Batch => ({ length: batch.length, columns: makers.map((make) => make(batch)) });
@@ -128,6 +149,9 @@ export const writer: Writer<PartitionedJob, PartitionPiece> = async function* (j
     const converted = await unlessEmpty(rows, convert);
     if (!converted) continue;
     const part = { ...task, attempt: `${task.attempt}-${written++}` };
-    yield { values, parts: await codec.writePart(joinPath(job.folder, partitionName(job, values)), part, converted, context) };
+    yield {
+      values,
+      parts: await codec.writePart(joinPath(job.folder, partitionName(job, values)), part, converted, context),
+    };
   }
 };

@@ -9,8 +9,8 @@ import { AcceptedParts } from '../../table/write/accepted-parts.ts';
 import { finishTable, makeGroupFolders } from '../../table/write/commit.ts';
 import type { WriteJob, WritePiece } from '../../table/write/write-part.ts';
 import { schemaOf } from '../hive-types.ts';
-import type { OpenCodec } from './folder-formats.ts';
 import { speltOut } from './fit.ts';
+import type { OpenCodec } from './folder-formats.ts';
 
 /** Another task may be making the same folders. */
 async function ensureGroupFolders(fs: FileSystem, job: WriteJob): Promise<void> {

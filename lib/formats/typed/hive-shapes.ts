@@ -7,6 +7,9 @@ function shapeOf(type: HiveType): Shape {
     case 'date':
     case 'decimal':
       return type as Shape;
+    case 'char':
+    case 'varchar':
+      return { kind: 'string', sized: { logicalType: type.kind, maxLength: type.length } };
     case 'timestamp':
       return { kind: 'timestamp', digits: 3 };
     case 'array':

@@ -19,7 +19,8 @@ export type PlainKind = 'bool' | 'int' | 'long' | 'float' | 'double' | 'string' 
 
 /** `digits` counts the decimal places of a second: 3 for milliseconds. */
 export type Leaf =
-  | { kind: PlainKind }
+  /** `sized` is for a catalog's char and varchar columns, which Hive's Avro reader needs to be marked. */
+  | { kind: PlainKind; sized?: { logicalType: 'char' | 'varchar'; maxLength: number } }
   /** The bits of an int or a long. */
   | { kind: 'uint32' | 'uint64' }
   /** Days since 1970. */

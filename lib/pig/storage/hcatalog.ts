@@ -25,7 +25,10 @@ function parsePartition(text: string): GivenValue[] {
     const [name, ...rest] = pair.split('=');
     const [column, value] = [name.trim().toLowerCase(), rest.length > 0 ? rest.join('=').trim() : undefined];
     if (value === undefined || !/^(["'‘“]).*["'’”]$/s.test(value)) return { column, value };
-    throw badArgument(`HCatStorer's partition values are not quoted, but ${value} is`, `write ${column}=${value.slice(1, -1)}`);
+    throw badArgument(
+      `HCatStorer's partition values are not quoted, but ${value} is`,
+      `write ${column}=${value.slice(1, -1)}`,
+    );
   });
 }
 
@@ -50,8 +53,14 @@ function nullsMisfits(options: string): boolean {
 
 /** What CREATE TABLE needs for these rows, for the advice when there is no such table. */
 function definitionFor(schema: Schema, partition: GivenValue[]): string {
-  const types = new Map(schema.map(({ name, type }, i) => [name.replace(/^.*::/, '').toLowerCase() || `col_${i}`, printHiveType(hiveTypeFor(type))]));
-  const list = (names: string[]): string => `(${names.map((name) => `${name} ${types.get(name) ?? 'string'}`).join(', ')})`;
+  const types = new Map(
+    schema.map(({ name, type }, i) => [
+      name.replace(/^.*::/, '').toLowerCase() || `col_${i}`,
+      printHiveType(hiveTypeFor(type)),
+    ]),
+  );
+  const list = (names: string[]): string =>
+    `(${names.map((name) => `${name} ${types.get(name) ?? 'string'}`).join(', ')})`;
   const keys = partition.map(({ column }) => column);
   const columns = list([...types.keys()].filter((name) => !keys.includes(name)));
   return keys.length > 0 ? `${columns} PARTITIONED BY ${list(keys)}` : columns;
