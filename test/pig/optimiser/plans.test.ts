@@ -128,8 +128,8 @@ t.test("the top rows of a bag are those of the bag's own order of text", async (
 });
 
 t.test('EXPLAIN shows generated code on request', async (t) => {
-  const script = 'm = LIMIT a 1; r = FILTER a BY i * 2 > m.j; EXPLAIN';
-  t.match(await run(`${script} -code r;`), /filter: \(i \* 2\) > m\.j\n( +\| .*\n)* +\| +for \(/);
+  const script = 'one = LIMIT a 1; r = FILTER a BY i * 2 > one.j; EXPLAIN';
+  t.match(await run(`${script} -code r;`), /filter \(i \* 2\) > one\.j.*\n( +\| .*\n)* +\| +for \(/);
   t.notMatch(await run(`${script} r;`), '|');
 });
 

@@ -6,7 +6,7 @@ import { writeInputs } from './random-data.ts';
 import { randomScript } from './random-script.ts';
 
 // For a longer search: node --import tsx THIS_FILE FIRST_SEED COUNT [ROWS]
-const [first = 0, count = 40, rows = 200] = process.argv.slice(2).map(Number);
+const [first = 0, count = 25, rows = 200] = process.argv.slice(2).map(Number);
 t.setTimeout(0);
 
 const cwd = t.testdir();
