@@ -23,7 +23,7 @@ module.exports = {
     {
       name: 'development-only',
       severity: 'error',
-      from: { pathNot: '^cli/build/' },
+      from: { pathNot: '^(cli/build|lib/notebook/page)/' },
       to: { dependencyTypes: ['npm-dev'] },
     },
   ],

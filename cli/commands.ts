@@ -10,5 +10,6 @@ export const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['advise', () => import('./advise.ts')],
   ['pig', () => import('./pig.ts')],
   ['catalog', () => import('./catalog.ts')],
+  ['notebook', () => import('./notebook.ts')],
   ['completion', () => import('./completion.ts')],
 ]);

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { transformSync } from 'esbuild';
 import { buildCore } from './core.ts';
 import { buildBrowser, buildDeclarations, writeModuleEntry } from './library.ts';
+import { buildNotebook } from './notebook.ts';
 import { buildVendors } from './vendor.ts';
 import { warmUp } from './warm-up.ts';
 
@@ -21,3 +22,4 @@ warmUp();
 writeModuleEntry();
 buildDeclarations();
 await buildBrowser();
+await buildNotebook();

@@ -5,4 +5,7 @@ export const command = (): Promise<void> => import('../main.ts').then(({ main })
 
 export const worker = (): Promise<unknown> => import('../../lib/engine/threads/worker.ts');
 
+export const notebookKernel = (): Promise<void> =>
+  import('../../lib/notebook/kernel/main.ts').then(({ serveKernel }) => serveKernel());
+
 export const library = (): unknown => require('../../lib/api/index.ts');

@@ -1,6 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
 
 export const NODE_BUNDLE = {
   bundle: true,
@@ -23,7 +23,13 @@ async function bundlePackage(specifier: string): Promise<string[]> {
     banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
     metafile: true,
   });
-  return Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+  return packagesIn(metafile);
+}
+
+export function packagesIn({ inputs }: Metafile): string[] {
+  return [
+    ...new Set(Object.keys(inputs).flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [])),
+  ];
 }
 
 function noticeOf(folder: string): string {
@@ -33,6 +39,8 @@ function noticeOf(folder: string): string {
     '\n\n',
   );
 }
+
+export const noticesFor = (folders: string[]): string => folders.map(noticeOf).join(`\n${'-'.repeat(80)}\n\n`);
 
 /** One file a package loads several times faster than its modules do, on each thread. */
 export async function buildVendors(specifiers: string[]): Promise<void> {
@@ -45,5 +53,5 @@ export async function buildVendors(specifiers: string[]): Promise<void> {
       copyFileSync(join(folder, file), join('dist/vendor', basename(file)));
     }
   }
-  writeFileSync('dist/vendor/NOTICES.txt', folders.map(noticeOf).join(`\n${'-'.repeat(80)}\n\n`));
+  writeFileSync('dist/vendor/NOTICES.txt', noticesFor(folders));
 }

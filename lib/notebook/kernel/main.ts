@@ -1,0 +1,58 @@
+// The program that a kernel's process runs.
+import type { Progress } from '../../engine/run-options.ts';
+import type { Completions } from '../../pig/completion.ts';
+import type { Listener } from '../../pig/run/options.ts';
+import { answer } from '../calls.ts';
+import type { Filled } from '../note/fill.ts';
+import type { Properties } from '../note/settings.ts';
+import type { Call, Problem, Reply, TableCalls } from '../protocol.ts';
+import { type Job, NoteSession, type Outcome } from './note-session.ts';
+import { describeTable, reviewHint, tableRows } from './tables.ts';
+
+export interface KernelCalls extends TableCalls {
+  /** Comes before the calls that need a session. */
+  begin(properties: Properties): Promise<void>;
+  run(job: Job): Promise<Outcome>;
+  writeCsv(id: string, path: string): Promise<void>;
+  cancel(): Promise<void>;
+  check(filled: Filled): Promise<Problem[]>;
+  complete(filled: Filled, cursor: number): Promise<Completions>;
+}
+
+export type FromKernel = Reply | { kind: 'progress'; progress: Progress };
+
+const PROGRESS_EVERY_MS = 100;
+
+const send = (message: FromKernel): void => void process.send?.(message, () => {});
+
+export function serveKernel(): void {
+  let session: NoteSession;
+  let controller = new AbortController();
+  const listen = (): Listener => {
+    controller = new AbortController();
+    let last = Date.now();
+    const onProgress = (progress: Progress): void => {
+      if (Date.now() - last < PROGRESS_EVERY_MS) return;
+      last = Date.now();
+      send({ kind: 'progress', progress });
+    };
+    return { signal: controller.signal, onProgress };
+  };
+  const calls: KernelCalls = {
+    async begin(properties: Properties): Promise<void> {
+      session = new NoteSession(properties);
+    },
+    run: (job) => session.run(job, listen()),
+    writeCsv: (id, path) => session.writeCsv(id, path, listen()),
+    cancel: async () => controller.abort(),
+    check: (filled) => session.check(filled),
+    complete: (filled, cursor) => session.complete(filled, cursor),
+    describeTable,
+    tableRows,
+    reviewHint,
+  };
+  process.on('message', async (call: Call) => send(await answer(calls, call)));
+  // The signal is meant for a user's function that is stuck, and must not end the process.
+  process.on('SIGINT', () => {});
+  process.on('disconnect', () => process.exit());
+}

@@ -1,0 +1,39 @@
+import type { Cell, Message } from './note.ts';
+
+export interface ResultTable {
+  names: string[];
+  /** Pig's names for the types, where they are known. */
+  types?: string[];
+  rows: Cell[][];
+  cut?: Message['cut'];
+}
+
+const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
+
+export const isNumber = (cell: string): boolean => NUMBER.test(cell);
+
+export function isNumericColumn({ types, rows }: ResultTable, index: number): boolean {
+  const type = types?.[index] ?? 'bytearray';
+  if (type !== 'bytearray') return /^(int|long|float|double|big)/.test(type);
+  return rows.every((row) => row[index] === null || isNumber(row[index]));
+}
+
+/** Zeppelin's table is tab-separated text with no escapes, in which an empty line starts a comment. */
+export function tableMessage({ names, types, rows, cut }: ResultTable): Message {
+  const lines = [names, ...rows].map((row) => row.map((cell) => cell?.replace(/[\t\r\n]/g, ' ') ?? '').join('\t'));
+  const isExact =
+    !lines.includes('') && rows.every((row) => row.every((cell) => cell === null || /^[^\t\r\n]+$/.test(cell)));
+  const data = `${lines.map((line) => line || ' ').join('\n')}\n`;
+  return { type: 'TABLE', data, types, cut, rows: isExact ? undefined : rows };
+}
+
+export function tableOf({ data, types, cut, rows: exact }: Message): ResultTable {
+  const [body] = data.split(/\n(?:\n|<!--TABLE_COMMENT-->)/);
+  const [names, ...lines] = body
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => line.split('\t'));
+  if (names.length > 1 && names.at(-1) === '') names.pop();
+  const rows = exact ?? lines.map((line) => names.map((_, i) => line[i] || null));
+  return { names, types, rows, cut: cut ?? (data.slice(body.length).includes('truncated') ? 'rows' : undefined) };
+}

@@ -1,0 +1,21 @@
+import { isObject, type Note } from './note.ts';
+
+// Zeppelin's names for these two properties.
+export const MODE = 'zeppelin.pig.execType';
+export const ROW_LIMIT = 'zeppelin.pig.maxResult';
+
+export const MODES = ['local', 'spark'];
+export const USUAL_ROW_LIMIT = 1000;
+export const MAX_ROW_LIMIT = 100_000;
+
+export type Properties = Record<string, string>;
+
+export function propertiesOf({ config }: Note): Properties {
+  const given = config?.pigProperties;
+  return Object.fromEntries(Object.entries(isObject(given) ? given : {}).map(([key, value]) => [key, String(value)]));
+}
+
+export function rowLimitOf(properties: Properties): number {
+  const limit = Number.parseInt(properties[ROW_LIMIT], 10);
+  return limit > 0 ? Math.min(limit, MAX_ROW_LIMIT) : USUAL_ROW_LIMIT;
+}

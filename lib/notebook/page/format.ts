@@ -1,0 +1,34 @@
+export const formatCount = (count: number): string => count.toLocaleString('en');
+
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export function formatBytes(bytes: number): string {
+  const units = ['byte', 'kilobyte', 'megabyte', 'gigabyte', 'terabyte'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(bytes || 1) / 3));
+  return (bytes / 1000 ** power).toLocaleString('en', {
+    style: 'unit',
+    unit: units[power],
+    unitDisplay: power ? 'short' : 'long',
+    maximumSignificantDigits: 3,
+  });
+}
+
+export const formatDate = (date: number | string): string =>
+  new Date(date).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** Each can be told from its neighbours, on a light page and on a dark one. */
+const PALETTE = [
+  '#4c7ef3',
+  '#f08c2e',
+  '#22a884',
+  '#e2566e',
+  '#9470e0',
+  '#2fb2d1',
+  '#c9a82a',
+  '#d96fc0',
+  '#7fa83b',
+  '#8893a8',
+];
+
+export const colourOf = (index: number): string => PALETTE[index % PALETTE.length];

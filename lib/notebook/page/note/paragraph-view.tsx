@@ -1,0 +1,130 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Progress } from '../../../engine/run-options.ts';
+import { ownForms } from '../../note/forms.ts';
+import { headingOf, isRunnable } from '../../note/heading.ts';
+import { messagesOf, type Paragraph } from '../../note/note.ts';
+import { Button, Field } from '../controls.tsx';
+import { assistance } from '../editor/assistance.ts';
+import { Editor } from '../editor/editor.tsx';
+import { languageOf } from '../editor/languages.ts';
+import { Markdown } from '../results/markdown.tsx';
+import { Results } from '../results/results.tsx';
+import { Forms } from './forms.tsx';
+import { editParagraph, onParagraphKey, runParagraph } from './keys.ts';
+import { Guarded, widthOf } from './layout.tsx';
+import type { LiveNote } from './live-note.ts';
+import { ParagraphMenu } from './paragraph-menu.tsx';
+
+interface ParagraphProps {
+  live: LiveNote;
+  paragraph: Paragraph;
+  state: 'idle' | 'waiting' | 'running';
+  progress?: Progress;
+}
+
+function statusText({
+  paragraph: { status, dateStarted = '', dateFinished = '' },
+  state,
+  progress,
+}: ParagraphProps): string {
+  if (state === 'waiting') return 'Waiting';
+  if (state === 'running') return progress ? `Stage ${progress.stage}: ${progress.label}` : 'Running';
+  if (status === 'ERROR') return 'Failed';
+  if (status === 'ABORT') return 'Cancelled';
+  const millis = Date.parse(dateFinished) - Date.parse(dateStarted);
+  if (status !== 'FINISHED' || !(millis >= 0)) return '';
+  return millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`;
+}
+
+function Header(props: ParagraphProps): VNode {
+  const { live, paragraph, state } = props;
+  const { id, text, title = '', config } = paragraph;
+  const canRun = isRunnable(headingOf(text));
+  const retitle = (typed: string): void =>
+    live.update(id, { title: typed, config: { ...config, title: typed !== '' } });
+  return (
+    <div class="row head">
+      <Field class="title grow" label="Title" placeholder="Add a title" value={title ?? ''} onCommit={retitle} />
+      {canRun && <span class="status">{statusText(props)}</span>}
+      {canRun && (
+        <Button
+          label={state === 'idle' ? 'Run' : 'Cancel'}
+          icon={state === 'idle' ? 'run' : 'stop'}
+          onClick={() => (state === 'idle' ? runParagraph(live, id) : live.cancel(id))}
+        />
+      )}
+      <Button
+        label={config.editorHide ? 'Show the code' : 'Hide the code'}
+        icon="code"
+        onClick={() => live.configure(id, { editorHide: !config.editorHide })}
+      />
+      <ParagraphMenu live={live} paragraph={paragraph} />
+    </div>
+  );
+}
+
+function Output({ live, paragraph }: ParagraphProps): VNode {
+  const { id, text, status } = paragraph;
+  const { interpreter, name } = headingOf(text);
+  if (interpreter === 'markdown') return <Markdown paragraph={paragraph} note={live.note} />;
+  const lacksAlias =
+    status === 'ERROR' && messagesOf(paragraph).some(({ data }) => data.includes('run that one first'));
+  return (
+    <>
+      <Results
+        paragraph={paragraph}
+        onConfig={(config) => live.update(id, { config })}
+        downloadWhole={(fileName) => live.download(id, fileName)}
+      />
+      {lacksAlias && <Button label="Run all up to here" onClick={() => live.runAll(live.indexOf(id) + 1)} />}
+      {interpreter === 'foreign' && (
+        <p class="text note">A %{name} paragraph is kept in the note, but cannot run here.</p>
+      )}
+    </>
+  );
+}
+
+export function ParagraphView(props: ParagraphProps): VNode {
+  const { live, paragraph, state, progress } = props;
+  const { id, text, title, config, settings, status } = paragraph;
+  const extensions = useMemo(() => assistance(id), [id]);
+  const { interpreter } = headingOf(text);
+  const done = progress && progress.doneBytes > 0 ? progress.doneBytes / progress.totalBytes : Number.NaN;
+  return (
+    <section
+      id={`p-${id}`}
+      class={`card paragraph ${interpreter}`}
+      style={widthOf(paragraph)}
+      aria-label={title || 'Paragraph'}
+      aria-busy={state !== 'idle'}
+      data-status={state === 'idle' ? status : state}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a paragraph is selected and moved with the keyboard
+      tabIndex={0}
+      onKeyDown={(event) => onParagraphKey(event, live, id)}
+      onDblClick={({ target }) => (target as Element).closest('.prose') && editParagraph(live, id)}
+    >
+      {state === 'running' && <progress key={done < 1} aria-label="Progress" {...(done < 1 && { value: done })} />}
+      <Header {...props} />
+      {!config.editorHide && (
+        <Editor
+          text={text}
+          label="Code"
+          languageOf={languageOf}
+          extensions={extensions}
+          onChange={(typed) => live.type(id, typed)}
+        />
+      )}
+      <Forms
+        forms={ownForms(paragraph, live.note)}
+        params={settings.params}
+        onChange={(name, value) => live.setForm(id, name, value)}
+      />
+      {!config.tableHide && (
+        <Guarded paragraph={paragraph}>
+          <Output {...props} />
+        </Guarded>
+      )}
+    </section>
+  );
+}

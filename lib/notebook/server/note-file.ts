@@ -1,0 +1,62 @@
+import { basename } from 'node:path';
+import { FileError, LimitError } from '../../diagnostics/errors.ts';
+import { openFileSystem } from '../../fs/open.ts';
+import { readText, writeFile } from '../../fs/whole-file.ts';
+import { writeWhole } from '../../pig/commands/file-transfer.ts';
+import { parseNote, printNote } from '../note/json.ts';
+import type { Note } from '../note/note.ts';
+
+const MAX_NOTE_MIB = 64;
+
+export const isNoteName = (name: string): boolean => /\.zpln$|^note\.json$/i.test(name);
+
+/** In one step: a reader, or a crash, finds the old file or the whole new one. `check` may still refuse. */
+export function writeTextFile(
+  path: string,
+  text: string,
+  overwrite: boolean,
+  check?: () => Promise<void>,
+): Promise<void> {
+  const fs = openFileSystem();
+  return writeWhole(fs, path, { kind: 'file', overwrite }, async (staged) => {
+    await writeFile(fs, staged, Buffer.from(text));
+    await check?.();
+  });
+}
+
+/** A note's file, which knows what it last held, so that it never replaces what somebody else wrote. */
+export class NoteFile {
+  readonly path: string;
+  private known?: string;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** Only text that `isWanted` counts as seen, and may be replaced. */
+  async read(isWanted = (): boolean => true): Promise<Note> {
+    const fs = openFileSystem();
+    const name = basename(this.path);
+    if (((await fs.stat(this.path))?.size ?? 0) > MAX_NOTE_MIB * 2 ** 20)
+      throw new LimitError('limit.note', `"${name}" is larger than ${MAX_NOTE_MIB} MiB`);
+    const text = await readText(fs, this.path);
+    const note = parseNote(text, name);
+    if (isWanted()) this.known = text;
+    return note;
+  }
+
+  async hasChanged(): Promise<boolean> {
+    return (await readText(openFileSystem(), this.path).catch(() => undefined)) !== this.known;
+  }
+
+  /** Fails with `note.changed-on-disk`, unless `force` is set. */
+  async write(note: Note, force: boolean): Promise<void> {
+    const text = printNote(note);
+    if (Buffer.byteLength(text) > MAX_NOTE_MIB * 2 ** 20)
+      throw new LimitError('limit.note', `the note is larger than ${MAX_NOTE_MIB} MiB; clear some results`);
+    await writeTextFile(this.path, text, true, async () => {
+      if (!force && (await this.hasChanged())) throw new FileError('note.changed-on-disk', 'the file has changed');
+    });
+    this.known = text;
+  }
+}

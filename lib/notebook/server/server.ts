@@ -1,0 +1,86 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile, realpath } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WebSocketServer } from 'ws';
+import { FileError } from '../../diagnostics/errors.ts';
+import { type Asset, assetPath } from '../assets.ts';
+import { BASE_POLICY, htmlDocument } from '../html.ts';
+import { serveConnection } from './connection.ts';
+import { LOOPBACK, refusal, targetOf } from './guard.ts';
+import { Workspace } from './workspace.ts';
+
+export interface Notebook {
+  /** With the token. */
+  url: string;
+  /** Saves every note, and gives a line for each that could not be saved in its own file. */
+  close(): Promise<string[]>;
+}
+
+const ASSETS = new Map<string, [Asset, string]>([
+  ['/page.js', ['page.js', 'text/javascript']],
+  ['/style.css', ['style.css', 'text/css']],
+]);
+
+function pageHtml(token: string): string {
+  const head = `<link rel="stylesheet" href="/style.css?token=${token}">`;
+  return htmlDocument('Zebra notebook', head, `<script src="/page.js?token=${token}"></script>`);
+}
+
+async function respond(
+  request: IncomingMessage,
+  response: ServerResponse,
+  token: string,
+  { downloads }: Workspace,
+): Promise<void> {
+  const reply = (status: number, type: string, body: string | Buffer): void =>
+    void response.writeHead(status, { 'content-type': `${type}; charset=utf-8` }).end(body);
+  response.setHeader('cache-control', 'no-store');
+  response.setHeader('x-content-type-options', 'nosniff');
+  const refused = refusal(request, token);
+  if (refused) return reply(403, 'text/plain', refused);
+  const own = `script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src ws://${request.headers.host}`;
+  response.setHeader('content-security-policy', `${BASE_POLICY}; ${own}; frame-ancestors 'none'`);
+  const { path, query } = targetOf(request);
+  const asset = ASSETS.get(path);
+  if (asset) return reply(200, asset[1], await readFile(assetPath(asset[0])));
+  if (path === '/download') return downloads.serve(query.get('ticket') ?? '', response);
+  return path === '/' ? reply(200, 'text/html', pageHtml(token)) : reply(404, 'text/plain', 'Not found.');
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const reason = code === 'EADDRINUSE' ? 'it is in use' : message;
+    throw new FileError('notebook.port', `cannot listen on port ${port}: ${reason}`, {
+      help: 'choose another with --port, or leave it out to get a free one',
+    });
+  }
+}
+
+/** Serves a folder's notes and tables to this machine's browsers. Port 0 is any free one. */
+export async function startNotebook(folder: string, port = 0): Promise<Notebook> {
+  const workspace = new Workspace(await realpath(folder));
+  const token = randomBytes(24).toString('hex');
+  const server = createServer((request, response) => {
+    respond(request, response, token, workspace).catch(() => response.destroy());
+  });
+  const sockets = new WebSocketServer({ noServer: true });
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    if (refusal(request, token)) socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+    else sockets.handleUpgrade(request, socket, head, (accepted) => serveConnection(accepted, workspace));
+  });
+  return {
+    url: `http://${LOOPBACK}:${await listen(server, port)}/?token=${token}`,
+    close(): Promise<string[]> {
+      server.close().closeAllConnections();
+      for (const socket of sockets.clients) socket.terminate();
+      return workspace.close();
+    },
+  };
+}

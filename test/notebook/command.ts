@@ -1,0 +1,24 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+
+export const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
+
+/** Starts the built `zebra notebook`. `stop` does what Ctrl-C does. */
+export async function startCommand(folder, ...args) {
+  const child = spawn(process.execPath, [ZEBRA, 'notebook', ...args], { cwd: folder });
+  let stderr = '';
+  child.stderr.on('data', (text) => {
+    stderr += text;
+  });
+  const ended = once(child, 'close');
+  const [printed] = await Promise.race([
+    once(child.stdout, 'data'),
+    ended.then(() => Promise.reject(new Error(stderr))),
+  ]);
+  async function stop() {
+    child.kill('SIGINT');
+    return { status: (await ended)[0], stderr };
+  }
+  return { url: String(printed).trim(), stop };
+}
