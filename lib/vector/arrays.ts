@@ -1,3 +1,5 @@
+import { rowLoop } from './generate.ts';
+
 export type TypedArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array | BigInt64Array;
 
 /** `array` itself if it has room for `length` elements, else a copy at least twice as long. */
@@ -8,10 +10,12 @@ export function withRoom<T extends TypedArray>(array: T, length: number): T {
   return grown;
 }
 
+const countFrom = rowLoop<[number, Int32Array]>('countFrom', 'start, rows', 'rows[i] = start + i;');
+
 /** The row numbers from `start` up to but not including `end`. */
 export function rowRange(start: number, end: number): Int32Array {
   const rows = new Int32Array(end - start);
-  for (let i = 0; i < rows.length; i++) rows[i] = start + i;
+  countFrom(rows.length, start, rows);
   return rows;
 }
 

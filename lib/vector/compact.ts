@@ -1,5 +1,6 @@
 import { LimitError } from '../diagnostics/errors.ts';
 import { copyBytes, viewOf } from './arrays.ts';
+import { rowLoop } from './generate.ts';
 import { slice } from './slice.ts';
 import { plainText, take } from './take.ts';
 import {
@@ -27,9 +28,12 @@ export function adjoins({ starts, ends }: Pick<ListVector, 'starts' | 'ends'>): 
   return starts.buffer === ends.buffer && ends.byteOffset === starts.byteOffset + 4;
 }
 
+const shift = rowLoop<[Int32Array, number, Int32Array]>('shift', 'offsets, by, to', 'to[i] = offsets[i] + by;');
+
 /** Writes each offset plus `by` into `to`. */
 export function shifted(offsets: Int32Array, by: number, to: Int32Array): Int32Array {
-  for (let i = 0; i < offsets.length; i++) to[i] = offsets[i] + by;
+  if (by === 0) to.set(offsets);
+  else shift(offsets.length, offsets, by, to);
   return to;
 }
 

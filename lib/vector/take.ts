@@ -1,7 +1,7 @@
 import type { DataType } from '../schema/types.ts';
-import { wordsOf } from './arrays.ts';
+import { type TypedArray, wordsOf } from './arrays.ts';
 import { fromValues } from './build.ts';
-import { generated, repeated } from './generate.ts';
+import { rowLoop } from './generate.ts';
 import type { Value } from './value.ts';
 import {
   type Batch,
@@ -18,37 +18,22 @@ import {
   type Vector,
 } from './vector.ts';
 
-type Gather<T> = (from: T, rows: Int32Array, to: T) => T;
-
-/** A loop of its own for each class of array, four rows a turn: the loop's checks cost as much as moving one. */
-function gatherFor<T>(className: string): Gather<T> {
-  return generated(`return function gather${className}(from, rows, to) {
-    let i = 0;
-    for (; i < rows.length - 3; i += 4) { ${repeated(4, (k) => `to[i + ${k}] = from[rows[i + ${k}]];`)} }
-    for (; i < rows.length; i++) to[i] = from[rows[i]];
+/** One loop for each class of array keeps its accesses monomorphic. */
+function gatherer<T extends TypedArray>(
+  name: string,
+  ArrayClass: new (length: number) => T,
+): (from: T, rows: Int32Array, to?: T) => T {
+  const gather = rowLoop<[T, Int32Array, T]>(name, 'from, rows, to', 'to[i] = from[rows[i]];');
+  return (from, rows, to = new ArrayClass(rows.length)) => {
+    gather(rows.length, from, rows, to);
     return to;
-  }`);
+  };
 }
 
-let gathers: { bytes: Gather<Uint8Array>; ints: Gather<Int32Array>; doubles: Gather<Float64Array> } | undefined;
-
-function gather(): NonNullable<typeof gathers> {
-  gathers ??= { bytes: gatherFor('Bytes'), ints: gatherFor('Ints'), doubles: gatherFor('Doubles') };
-  return gathers;
-}
-
-export const takeBytes = (from: Uint8Array, rows: Int32Array): Uint8Array =>
-  gather().bytes(from, rows, new Uint8Array(rows.length));
-
-/** `to` may be `rows` itself. */
-export const takeInts = (
-  from: Int32Array,
-  rows: Int32Array,
-  to: Int32Array = new Int32Array(rows.length),
-): Int32Array => gather().ints(from, rows, to);
-
-export const takeDoubles = (from: Float64Array, rows: Int32Array): Float64Array =>
-  gather().doubles(from, rows, new Float64Array(rows.length));
+export const takeBytes = gatherer<Uint8Array>('takeBytes', Uint8Array);
+/** The result may be written over `rows`. */
+export const takeInts = gatherer<Int32Array>('takeInts', Int32Array);
+export const takeDoubles = gatherer<Float64Array>('takeDoubles', Float64Array);
 
 function takeWideLongs(from: BigInt64Array, rows: Int32Array): BigInt64Array {
   const [words, to] = [wordsOf(from), new Int32Array(rows.length * 2)];

@@ -1,5 +1,5 @@
 import type { TypedArray } from '../../vector/arrays.ts';
-import { generated } from '../../vector/generate.ts';
+import { generatedLoop } from '../../vector/generate.ts';
 import type { Vector } from '../../vector/vector.ts';
 
 /** One running value for each group. */
@@ -13,7 +13,7 @@ export interface Accumulator {
 }
 
 export interface RowUpdate {
-  /** Statements over `row`, `id`, and each of `operands` under its name with `$` before it. */
+  /** Statements over the row `i`, its group `id`, and each of `operands` under its name with `$` before it. */
   code: string;
   operands: Record<string, TypedArray | ((id: number, value: number) => void)>;
 }
@@ -24,24 +24,16 @@ const MAX_UPDATES_IN_LOOP = 6;
 /** The update, run only for the rows where `input` is not null. */
 export function unlessNull(input: Vector | undefined, { code, operands }: RowUpdate): RowUpdate {
   if (!input?.valid) return { code, operands };
-  return { code: `if ($valid[row] !== 0) { ${code} }`, operands: { ...operands, valid: input.valid } };
+  return { code: `if ($valid[i] !== 0) { ${code} }`, operands: { ...operands, valid: input.valid } };
 }
 
 function runUpdates(ids: Int32Array, updates: RowUpdate[]): void {
+  const operands = updates.flatMap((update) => Object.values(update.operands));
+  const names = updates.flatMap((update, i) => Object.keys(update.operands).map((name) => name + i));
+  const statements = updates.map(({ code }, i) => `{ ${code.replace(/\$(\w+)/g, `$1${i}`)} }`);
   // Naming the operands' classes gives each combination a function of its own, in which they never vary.
-  const names = updates.flatMap(({ operands }, i) =>
-    Object.entries(operands).map(([name, operand]) => `${name}${i} /* ${operand.constructor.name} */`),
-  );
-  const source = `return function accumulate(ids, ${names.join(', ')}) {
-    for (let row = 0; row < ids.length; row++) {
-      const id = ids[row];
-      ${updates.map(({ code }, i) => `{ ${code.replace(/\$(\w+)/g, `$1${i}`)} }`).join('\n      ')}
-    }
-  }`;
-  generated<(...operands: unknown[]) => void>(source)(
-    ids,
-    ...updates.flatMap(({ operands }) => Object.values(operands)),
-  );
+  const body = `/* ${operands.map((operand) => operand.constructor.name)} */ const id = ids[i]; ${statements.join(' ')}`;
+  generatedLoop('accumulate', `ids, ${names.join(', ')}`, body)(ids.length, ids, ...operands);
 }
 
 /** Adds each accumulator's input to it. */

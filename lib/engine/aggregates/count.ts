@@ -9,7 +9,7 @@ export class Count implements Accumulator {
   add(ids: Int32Array, input: Vector | undefined, groupCount: number): RowUpdate | undefined {
     this.counts = withRoom(this.counts, groupCount);
     const [counts, valid] = [this.counts, input?.valid];
-    if (valid) return { code: '$counts[id] += $valid[row];', operands: { counts, valid } };
+    if (valid) return { code: '$counts[id] += $valid[i];', operands: { counts, valid } };
     if (groupCount > 1) return { code: '$counts[id]++;', operands: { counts } };
     counts[0] += ids.length;
     return undefined;

@@ -62,7 +62,7 @@ export class Extreme implements Accumulator {
     this.numberKind = input.kind;
     this.numbers = withRoom(this.numbers, groupCount).fill(-this.sign * Number.POSITIVE_INFINITY, known);
     this.seen = withRoom(this.seen, groupCount);
-    const code = `$best[id] = Math.${this.sign > 0 ? 'max' : 'min'}($best[id], $values[row]); $seen[id] = 1;`;
+    const code = `$best[id] = Math.${this.sign > 0 ? 'max' : 'min'}($best[id], $values[i]); $seen[id] = 1;`;
     return unlessNull(input, { code, operands: { best: this.numbers, seen: this.seen, values: input.values } });
   }
 

@@ -10,7 +10,7 @@ export class DoubleSum implements Accumulator {
     this.sums = withRoom(this.sums, groupCount);
     this.seen = withRoom(this.seen, groupCount);
     const operands = { sums: this.sums, seen: this.seen, values: (input as NumberVector).values };
-    return unlessNull(input, { code: '$sums[id] += $values[row]; $seen[id] = 1;', operands });
+    return unlessNull(input, { code: '$sums[id] += $values[i]; $seen[id] = 1;', operands });
   }
 
   finish(groupCount: number): Vector {
@@ -33,9 +33,9 @@ export class LongSum implements Accumulator {
       this.addWide(ids, values, valid);
       return undefined;
     }
-    const code = `const sum = $sums[id] + $values[row]; $seen[id] = 1;
-      if (Math.abs(sum) <= ${Number.MAX_SAFE_INTEGER}) $sums[id] = sum; else $carry(id, $values[row]);`;
-    return unlessNull(input, { code, operands: { sums: this.sums, seen: this.seen, values, carry: this.carry } });
+    const code = `const sum = $sums[id] + $values[i]; $seen[id] = 1;
+      if (Math.abs(sum) <= ${Number.MAX_SAFE_INTEGER}) $sums[id] = sum; else $overflow(id, $values[i]);`;
+    return unlessNull(input, { code, operands: { sums: this.sums, seen: this.seen, values, overflow: this.carry } });
   }
 
   private readonly carry = (id: number, value: number): void => {

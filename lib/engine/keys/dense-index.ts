@@ -1,3 +1,4 @@
+import { rowLoop } from '../../vector/generate.ts';
 import type { IntVector, LongVector, Vector, WideLongVector } from '../../vector/vector.ts';
 
 type WholeNumbers = IntVector | LongVector | WideLongVector;
@@ -9,6 +10,14 @@ function asDoubles(vector: WholeNumbers): Float64Array {
   if (vector.kind === 'wideLong') return Float64Array.from(vector.values, Number);
   return vector.kind === 'long' ? vector.values : new Float64Array(vector.values);
 }
+
+const placesOf = rowLoop<[Float64Array, number, number, Int32Array]>(
+  'placesOf',
+  'values, min, outside, places',
+  'const place = values[i] - min; places[i] = place >= 0 && place < outside ? place : outside;',
+);
+
+const idsAt = rowLoop<[Int32Array, Int32Array]>('idsAt', 'places, ids', 'ids[i] = places[ids[i]] - 1;');
 
 /** Numbers whole-number keys that lie close together, as most identifiers do, by their place in an array. */
 export class DenseIndex {
@@ -55,13 +64,9 @@ export class DenseIndex {
     const { places, min } = this;
     const values = asDoubles(keys as WholeNumbers);
     const ids = new Int32Array(values.length);
-    const outside = places.length - 1;
-    for (let row = 0; row < values.length; row++) {
-      const place = values[row] - min;
-      ids[row] = place >= 0 && place < outside ? place : outside;
-    }
+    placesOf(values.length, values, min, places.length - 1, ids);
     // Apart from the range checks, so that nothing keeps the cache misses from overlapping.
-    for (let row = 0; row < ids.length; row++) ids[row] = places[ids[row]] - 1;
+    idsAt(ids.length, places, ids);
     return ids;
   }
 }

@@ -1,4 +1,5 @@
 import { wordsOf } from '../../vector/arrays.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import type { FixedVector } from '../../vector/vector.ts';
 
 const SIGN = 1 << 31;
@@ -25,12 +26,15 @@ export function numberWords(vector: FixedVector): Int32Array[] {
   }
 }
 
+const splitLongs = rowLoop<[Float64Array, Int32Array, Int32Array]>(
+  'splitLongs',
+  'values, high, low',
+  `const value = values[i]; high[i] = Math.floor(value * ${2 ** -32}); low[i] = value;`,
+);
+
 function longWords(values: Float64Array): Int32Array[] {
   const [high, low] = [new Int32Array(values.length), new Int32Array(values.length)];
-  for (let row = 0; row < values.length; row++) {
-    high[row] = Math.floor(values[row] * 2 ** -32);
-    low[row] = values[row];
-  }
+  splitLongs(values.length, values, high, low);
   return [high, low];
 }
 

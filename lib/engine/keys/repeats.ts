@@ -1,4 +1,4 @@
-import { generated, repeated } from '../../vector/generate.ts';
+import { generatedLoop, repeated, rowLoop } from '../../vector/generate.ts';
 import type { DictionaryVector, Vector } from '../../vector/vector.ts';
 
 /** Row i has the same key as row `firsts[picks[i]]`, so only those rows need looking up. They ascend. */
@@ -21,27 +21,23 @@ export function findRepeats(columns: Vector[], length: number): Repeats | undefi
     : undefined;
 }
 
-type NumberCodes = (columns: DictionaryVector[], seen: Int32Array, firsts: Int32Array, picks: Int32Array) => number;
-
 function repeatedCodes(columns: DictionaryVector[], length: number): Repeats | undefined {
   const combinations = columns.reduce((product, { entries }) => product * (entries.length + 1), 1);
   if (combinations > length) return undefined;
-  const code = (i: number): string =>
-    columns[i].valid ? `((codes${i}[row] + 1) & -valid${i}[row])` : `codes${i}[row]`;
-  const source = `return function numberCodes(columns, seen, firsts, picks) {
-    ${repeated(columns.length, (i) => `const codes${i} = columns[${i}].codes, valid${i} = columns[${i}].valid, size${i} = (columns[${i}].entries.length + 1) | 0;`)}
-    let count = 0;
-    for (let row = 0; row < picks.length; row++) {
-      let code = ${code(0)};
-      ${repeated(columns.length - 1, (i) => `code = (Math.imul(code, size${i + 1}) + ${code(i + 1)}) | 0;`)}
-      let pick = seen[code];
-      if (pick === 0) { firsts[count] = row; seen[code] = pick = ++count; }
-      picks[row] = pick - 1;
-    }
-    return count;
-  }`;
+  const code = (k: number): string => (columns[k].valid ? `((codes${k}[i] + 1) & -valid${k}[i])` : `codes${k}[i]`);
+  const body = `let code = ${code(0)};
+    ${repeated(columns.length - 1, (k) => `code = (Math.imul(code, size${k + 1}) + ${code(k + 1)}) | 0;`)}
+    let pick = seen[code];
+    if (pick === 0) { firsts[carry] = i; seen[code] = pick = ++carry; }
+    picks[i] = pick - 1;`;
+  const loop = generatedLoop(
+    'numberCodes',
+    `seen, firsts, picks, ${repeated(columns.length, (k) => `codes${k}, valid${k}, size${k}`, ', ')}`,
+    body,
+  );
   const [firsts, picks] = [new Int32Array(combinations), new Int32Array(length)];
-  const count = generated<NumberCodes>(source)(columns, new Int32Array(combinations), firsts, picks);
+  const operands = columns.flatMap(({ codes, valid, entries }) => [codes, valid, entries.length + 1]);
+  const count = loop(length, new Int32Array(combinations), firsts, picks, ...operands);
   return { firsts: firsts.subarray(0, count), picks };
 }
 
@@ -52,14 +48,15 @@ function hasRuns(values: Int32Array | Float64Array): boolean {
   return repeats >= 20;
 }
 
+/** Without a branch, which the ends of short runs would keep mispredicting. */
+const numberRuns = rowLoop<[Float64Array, Int32Array, Int32Array]>(
+  'numberRuns',
+  'values, firsts, picks',
+  'firsts[carry + 1] = i + 1; carry = (carry + ((values[i + 1] !== values[i]) | 0)) | 0; picks[i + 1] = carry;',
+);
+
 function runs(values: Float64Array): Repeats {
   const [firsts, picks] = [new Int32Array(values.length + 1), new Int32Array(values.length)];
-  let last = 0;
-  // Without a branch, which the ends of short runs would keep mispredicting.
-  for (let row = 1; row < values.length; row++) {
-    firsts[last + 1] = row;
-    last += +(values[row] !== values[row - 1]);
-    picks[row] = last;
-  }
+  const last = numberRuns(values.length - 1, values, firsts, picks);
   return { firsts: firsts.subarray(0, last + 1), picks };
 }

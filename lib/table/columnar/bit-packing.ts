@@ -2,8 +2,10 @@
  * Whole numbers as their distance from a base, in just enough bits each, lowest bit first.
  * Any one of them can be read without the others.
  */
+
 import { malformed } from '../../tfile/byte-reader.ts';
 import { viewOf } from '../../vector/arrays.ts';
+import { type RowLoop, rowLoop } from '../../vector/generate.ts';
 import type { PageReader, PageWriter, Picks } from './page.ts';
 import { scratchInts } from './scratch.ts';
 
@@ -42,57 +44,27 @@ export function writePacked(page: PageWriter, values: Int32Array, base: number, 
   if (width > 0) page.probedSection(pack(values, base, width));
 }
 
-const valueAt = (bits: DataView, bit: number, mask: number, base: number): number =>
-  (((bits.getInt32(bit >> 3, true) >> (bit & 7)) & mask) + base) | 0;
+type Unpack = RowLoop<[bits: DataView, base: number, width: number, mask: number, picks: Picks, out: Int32Array]>;
 
-/** Four values a turn: the loop's own checks cost as much as unpacking one. */
-function unpackNarrow(bits: DataView, base: number, width: number, out: Int32Array): void {
-  const mask = (1 << width) - 1;
-  const count = out.length;
-  let i = 0;
-  let bit = 0;
-  for (; i < count - 3; i += 4) {
-    const second = (bit + width) | 0;
-    const third = (second + width) | 0;
-    const fourth = (third + width) | 0;
-    out[i] = valueAt(bits, bit, mask, base);
-    out[i + 1] = valueAt(bits, second, mask, base);
-    out[i + 2] = valueAt(bits, third, mask, base);
-    out[i + 3] = valueAt(bits, fourth, mask, base);
-    bit = (fourth + width) | 0;
-  }
-  for (; i < count; i++, bit += width) out[i] = valueAt(bits, bit, mask, base);
+function unpacker(name: string, row: string, bits: string): Unpack {
+  const body = `const bit = Math.imul(${row}, width); out[i] = (((${bits}) & mask) + base) | 0;`;
+  return rowLoop(name, 'bits, base, width, mask, picks, out', body);
 }
 
-function pickNarrow(bits: DataView, base: number, width: number, picks: Int32Array, out: Int32Array): void {
-  const mask = (1 << width) - 1;
-  let i = 0;
-  for (; i < picks.length - 3; i += 4) {
-    out[i] = valueAt(bits, Math.imul(picks[i], width), mask, base);
-    out[i + 1] = valueAt(bits, Math.imul(picks[i + 1], width), mask, base);
-    out[i + 2] = valueAt(bits, Math.imul(picks[i + 2], width), mask, base);
-    out[i + 3] = valueAt(bits, Math.imul(picks[i + 3], width), mask, base);
-  }
-  for (; i < picks.length; i++) out[i] = valueAt(bits, Math.imul(picks[i], width), mask, base);
-}
+const NARROW = 'bits.getInt32(bit >> 3, true) >>> (bit & 7)';
+const WIDE = `${NARROW} | ((bits.getUint8((bit >> 3) + 4) << 24) << (8 - (bit & 7)))`;
 
-function pickWide(bits: DataView, base: number, width: number, picks: Picks, out: Int32Array): void {
-  const mask = (-1 >>> (32 - width)) | 0;
-  for (let i = 0; i < out.length; i++) {
-    const bit = Math.imul(picks === null ? i : picks[i], width);
-    const low = bits.getInt32(bit >> 3, true) >>> (bit & 7);
-    const high = (bits.getUint8((bit >> 3) + 4) << 24) << (8 - (bit & 7));
-    out[i] = (((low | high) & mask) + base) | 0;
-  }
-}
+const UNPACKERS = {
+  narrow: { all: unpacker('unpackNarrow', 'i', NARROW), picked: unpacker('pickNarrow', 'picks[i]', NARROW) },
+  wide: { all: unpacker('unpackWide', 'i', WIDE), picked: unpacker('pickWide', 'picks[i]', WIDE) },
+};
 
 export function readPacked(page: PageReader, count: number, picks: Picks, out: Int32Array): Int32Array {
   const [base, width] = [page.i32(), page.size()];
   if (width > 32) throw malformed('a page packs numbers in more than 32 bits');
   if (width === 0) return out.fill(base);
   const bits = viewOf(page.section(packedSize(count, width)));
-  if (width > MAX_NARROW_WIDTH) pickWide(bits, base, width, picks, out);
-  else if (picks) pickNarrow(bits, base, width, picks, out);
-  else unpackNarrow(bits, base, width, out);
+  const unpack = UNPACKERS[width > MAX_NARROW_WIDTH ? 'wide' : 'narrow'][picks ? 'picked' : 'all'];
+  unpack(out.length, bits, base, width, (-1 >>> (32 - width)) | 0, picks, out);
   return out;
 }

@@ -1,5 +1,7 @@
 /* Finding the distinct values of a column, and guessing beforehand whether they are few. */
+
 import { malformed } from '../../tfile/byte-reader.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { mix } from '../../vector/hash-bytes.ts';
 import { widthOf } from './bit-packing.ts';
 import { scratchInts } from './scratch.ts';
@@ -61,19 +63,10 @@ export function estimateDistinct({ firsts, codes }: Distinct, count: number): nu
   return firsts.length + unseen * (1 - Math.exp(-chances / unseen));
 }
 
+const signsOf = rowLoop<[Int32Array, number]>('signsOf', 'codes, last', 'carry |= codes[i] | (last - codes[i]);');
+
 /** Checks that every code is from 0 to `size - 1`. */
 export function checkCodes(codes: Int32Array, size: number): Int32Array {
-  const last = size - 1;
-  let signs = 0;
-  let i = 0;
-  for (; i < codes.length - 3; i += 4) {
-    const a = codes[i];
-    const b = codes[i + 1];
-    const c = codes[i + 2];
-    const d = codes[i + 3];
-    signs |= a | b | c | d | (last - a) | (last - b) | (last - c) | (last - d);
-  }
-  for (; i < codes.length; i++) signs |= codes[i] | (last - codes[i]);
-  if (signs < 0) throw malformed('a page has a code that is not in its dictionary');
+  if (signsOf(codes.length, codes, size - 1) < 0) throw malformed('a page has a code that is not in its dictionary');
   return codes;
 }

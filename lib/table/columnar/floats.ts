@@ -4,7 +4,7 @@
  */
 import { wordsOf } from '../../vector/arrays.ts';
 import { readInts, writeInts } from './ints.ts';
-import { readSafeLongs, writeLongs } from './longs.ts';
+import { readFractions, writeLongs } from './longs.ts';
 import { type PageReader, type PageWriter, type Picks, unknownEncoding } from './page.ts';
 import { scratchDoubles } from './scratch.ts';
 import { joinWords, readWords, splitWords, writeWords } from './words.ts';
@@ -51,26 +51,13 @@ export function writeFloats(page: PageWriter, values: Float32Array): void {
     writeInts(page, new Int32Array(values.buffer, values.byteOffset, values.length));
 }
 
-function divide(values: Float64Array, factor: number): Float64Array {
-  let i = 0;
-  for (; i < values.length - 3; i += 4) {
-    values[i] /= factor;
-    values[i + 1] /= factor;
-    values[i + 2] /= factor;
-    values[i + 3] /= factor;
-  }
-  for (; i < values.length; i++) values[i] /= factor;
-  return values;
-}
-
 /** Undefined if the bits are stored. */
 function readDecimals(page: PageReader, count: number, picks: Picks): Float64Array | undefined {
   const encoding = page.vint();
   if (encoding === BITS) return undefined;
   if (encoding !== DECIMAL) throw unknownEncoding();
   const factor = POWERS_OF_TEN[page.count(POWERS_OF_TEN.length - 1, 0)];
-  const values = readSafeLongs(page, count, picks);
-  return factor === 1 ? values : divide(values, factor);
+  return readFractions(page, count, picks, factor);
 }
 
 export function readDoubles(page: PageReader, count: number, picks: Picks): Float64Array {

@@ -3,7 +3,10 @@
  * lengths and tags. Each encoding but the first leaves shorter or narrower sequences, which are
  * encoded in turn.
  */
+
 import { malformed } from '../../tfile/byte-reader.ts';
+import { rowLoop } from '../../vector/generate.ts';
+import { takeInts } from '../../vector/take.ts';
 import { readPacked, widthOf, writePacked } from './bit-packing.ts';
 import { checkCodes, distinctWords, estimateDistinct, sampleRows } from './distinct.ts';
 import { type PageReader, type PageWriter, type Picks, unknownEncoding } from './page.ts';
@@ -22,10 +25,8 @@ const WORTHWHILE = 0.75;
 /** About what a run's length takes. */
 const RUN_LENGTH_BITS = 8;
 
-export function gatherInts(from: Int32Array, picks: Int32Array, out = scratchInts(picks.length)): Int32Array {
-  for (let i = 0; i < picks.length; i++) out[i] = from[picks[i]];
-  return out;
-}
+export const gatherInts = (from: Int32Array, picks: Int32Array, out = scratchInts(picks.length)): Int32Array =>
+  takeInts(from, picks, out);
 
 function boundsOf(values: Int32Array): { min: number; max: number } {
   let min = values[0];
@@ -113,14 +114,12 @@ export function writeInts(page: PageWriter, values: Int32Array, mayRepeat = true
   else writePacked(page, values, min, width);
 }
 
+const sumUp = rowLoop<[Int32Array]>('sumUp', 'values', 'values[i] = carry = (carry + values[i]) | 0;');
+
 function readDelta(page: PageReader, out: Int32Array, nesting: number): Int32Array {
-  let value = page.i32();
-  out[0] = value;
+  out[0] = page.i32();
   readInts(page, out.length - 1, null, out.subarray(1), nesting);
-  for (let i = 1; i < out.length; i++) {
-    value = (value + out[i]) | 0;
-    out[i] = value;
-  }
+  sumUp(out.length, out);
   return out;
 }
 

@@ -1,5 +1,7 @@
 /* The ranges of text and of lists, stored as their lengths. */
+
 import { malformed } from '../../tfile/byte-reader.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import type { BytesVector, ListVector } from '../../vector/vector.ts';
 import { readInts, writeInts } from './ints.ts';
 import type { PageReader, PageWriter } from './page.ts';
@@ -17,17 +19,17 @@ export function writeLengths(page: PageWriter, { starts, ends, length }: BytesVe
   return total;
 }
 
+/** The total, which stays negative once a length is or it overflows. */
+const addUp = rowLoop<[Int32Array]>(
+  'addUp',
+  'lengths',
+  'lengths[i] = carry = (carry + lengths[i]) | ((carry | lengths[i]) >> 31);',
+);
+
 /** Fills `offsets`, which has one more entry than there are rows. */
 export function readOffsets(page: PageReader, offsets: Int32Array): Int32Array {
   readInts(page, offsets.length - 1, null, offsets.subarray(1));
-  let total = 0;
-  let signs = 0;
   offsets[0] = 0;
-  for (let i = 1; i < offsets.length; i++) {
-    total = (total + offsets[i]) | 0;
-    signs |= offsets[i] | total;
-    offsets[i] = total;
-  }
-  if (signs < 0) throw malformed('a page holds an impossible length');
+  if (addUp(offsets.length, offsets) < 0) throw malformed('a page holds an impossible length');
   return offsets;
 }

@@ -1,6 +1,8 @@
 /* 64-bit integers: as 32-bit distances from a base or from each other where they are close, else as halves. */
+
 import { malformed } from '../../tfile/byte-reader.ts';
 import { wordsOf } from '../../vector/arrays.ts';
+import { type RowLoop, rowLoop } from '../../vector/generate.ts';
 import { takeDoubles } from '../../vector/take.ts';
 import { readInts, writeInts } from './ints.ts';
 import { type PageReader, type PageWriter, type Picks, unknownEncoding } from './page.ts';
@@ -63,18 +65,20 @@ function checkNear(value: number): number {
   return value;
 }
 
-function readOffsets(page: PageReader, count: number, picks: Picks): Float64Array {
+type Rebase = RowLoop<[offsets: Int32Array, base: number, unit: number, values: Float64Array]>;
+
+const addBase: Rebase = rowLoop('addBase', 'offsets, base, unit, values', 'values[i] = base + offsets[i];');
+const addBaseAndDivide: Rebase = rowLoop(
+  'addBaseAndDivide',
+  'offsets, base, unit, values',
+  'values[i] = (base + offsets[i]) / unit;',
+);
+
+function readOffsets(page: PageReader, count: number, picks: Picks, unit: number): Float64Array {
   const base = checkNear(page.i64());
   const offsets = readInts(page, count, picks);
   const values = new Float64Array(offsets.length);
-  let i = 0;
-  for (; i < values.length - 3; i += 4) {
-    values[i] = base + offsets[i];
-    values[i + 1] = base + offsets[i + 1];
-    values[i + 2] = base + offsets[i + 2];
-    values[i + 3] = base + offsets[i + 3];
-  }
-  for (; i < values.length; i++) values[i] = base + offsets[i];
+  (unit === 1 ? addBase : addBaseAndDivide)(values.length, offsets, base, unit, values);
   return values;
 }
 
@@ -100,17 +104,23 @@ function fromHalves(halves: Halves): Float64Array | BigInt64Array {
   return values.slice();
 }
 
-/** Doubles, if every value that is read is a safe integer. */
-export function readLongs(page: PageReader, count: number, picks: Picks): Float64Array | BigInt64Array {
-  const encoding = page.vint();
-  if (encoding === OFFSETS) return readOffsets(page, count, picks);
+function readEncoded(page: PageReader, encoding: number, count: number, picks: Picks): Float64Array | BigInt64Array {
+  if (encoding === OFFSETS) return readOffsets(page, count, picks, 1);
   if (encoding === STEPS) return readSteps(page, count, picks);
   if (encoding === WORDS) return fromHalves(readWords(page, count, picks));
   throw unknownEncoding();
 }
 
-export function readSafeLongs(page: PageReader, count: number, picks: Picks): Float64Array {
-  const values = readLongs(page, count, picks);
+/** Doubles, if every value that is read is a safe integer. */
+export const readLongs = (page: PageReader, count: number, picks: Picks): Float64Array | BigInt64Array =>
+  readEncoded(page, page.vint(), count, picks);
+
+/** Safe integers, each divided by `unit`. */
+export function readFractions(page: PageReader, count: number, picks: Picks, unit: number): Float64Array {
+  const encoding = page.vint();
+  if (encoding === OFFSETS) return readOffsets(page, count, picks, unit);
+  const values = readEncoded(page, encoding, count, picks);
   if (values instanceof BigInt64Array) throw malformed('a page holds a number that is out of range');
+  for (let i = 0; i < values.length; i++) values[i] /= unit;
   return values;
 }

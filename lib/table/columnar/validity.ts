@@ -1,6 +1,8 @@
-/* Which rows of a column are null. Only the values of the others are stored. */
+/* Which rows of a column are null. Only the values of the others are stored, unless the column is padded. */
+
 import { malformed } from '../../tfile/byte-reader.ts';
 import { viewOf } from '../../vector/arrays.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { takeBytes } from '../../vector/take.ts';
 import { checkCodes } from './distinct.ts';
 import { gatherInts, readInts, writeInts } from './ints.ts';
@@ -12,7 +14,7 @@ export interface Validity {
   present: number;
   /** For each picked row. Null if all rows or none are null. */
   valid: Uint8Array | null;
-  /** The stored value for each picked row. A null row gets the first, so one pass fills the whole vector. */
+  /** The stored value for each picked row. A null row gets some other, so one pass fills the whole vector. */
   picks: Picks;
 }
 
@@ -57,18 +59,56 @@ function gapsBefore(rows: Int32Array): Int32Array {
   return gaps;
 }
 
-/** Returns the rows that are not null, or null if that is all of them. */
-export function writeValidity(page: PageWriter, valid: Uint8Array | null): Int32Array | null {
+/** Each row, or for a null the nearest earlier row with a value, which keeps runs and differences as they were. */
+const nearestPresent = rowLoop<[Uint8Array, number, Int32Array]>(
+  'nearestPresent',
+  'valid, lead, rows',
+  'carry += (i - lead - carry) & -valid[i]; rows[i] = lead + carry;',
+);
+
+/**
+ * Returns the rows whose values must be stored, or null for all. Where `canPad` and nulls are few,
+ * each null gets a stand-in value: a little more to store, and nothing to spread out when reading.
+ */
+export function writeValidity(page: PageWriter, valid: Uint8Array | null, canPad: boolean): Int32Array | null {
   if (!valid?.includes(0)) {
     page.vint(0);
     return null;
   }
   const words = packBits(valid);
   const rows = setBits(words);
-  page.vint(valid.length - rows.length);
+  const nulls = valid.length - rows.length;
+  const isPadded = canPad && nulls * 8 <= valid.length;
+  page.vint(isPadded ? valid.length + 1 : nulls);
   if (!isSparse(rows.length, valid.length)) page.section(bytesOf(words, valid.length));
   else if (rows.length > 0) writeInts(page, gapsBefore(rows));
-  return rows;
+  if (!isPadded) return rows;
+  const padded = scratchInts(valid.length);
+  nearestPresent(valid.length, valid, rows[0], padded);
+  return padded;
+}
+
+/** Multiplying four bits by this puts each in the lowest bit of a byte. */
+const SPREAD_BITS = 0x00204081;
+
+const spreadBits = rowLoop<[Uint8Array, Int32Array]>(
+  'spreadBits',
+  'bitmap, words',
+  `words[2 * i] = ((bitmap[i] & 15) * ${SPREAD_BITS}) & 0x01010101; words[2 * i + 1] = ((bitmap[i] >> 4) * ${SPREAD_BITS}) & 0x01010101;`,
+);
+
+const pickBits = rowLoop<[Uint8Array, Int32Array, Uint8Array]>(
+  'pickBits',
+  'bitmap, picks, valid',
+  'valid[i] = (bitmap[picks[i] >> 3] >> (picks[i] & 7)) & 1;',
+);
+
+function readPadded(page: PageReader, count: number, picks: Picks): Validity {
+  const bitmap = page.section(Math.ceil(count / 8));
+  const valid = new Uint8Array(picks?.length ?? 8 * bitmap.length);
+  if (picks) pickBits(picks.length, bitmap, picks, valid);
+  else spreadBits(bitmap.length, bitmap, new Int32Array(valid.buffer));
+  return { present: count, valid: picks ? valid : valid.subarray(0, count), picks };
 }
 
 function readGaps(page: PageReader, present: number, count: number): Int32Array {
@@ -92,7 +132,8 @@ function markRows(rows: Int32Array, valid: Uint8Array, slots: Int32Array): void 
 }
 
 export function readValidity(page: PageReader, count: number, picks: Picks): Validity {
-  const present = count - page.count(count, 0);
+  const present = count - page.count(count + 1, 0);
+  if (present < 0) return readPadded(page, count, picks);
   if (present === count || present === 0) return { present, valid: null, picks };
   const rows = isSparse(present, count) ? readGaps(page, present, count) : readBitmap(page, count);
   if (rows.length !== present || rows[present - 1] >= count) throw malformed('a page miscounts its nulls');

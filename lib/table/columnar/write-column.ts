@@ -3,7 +3,7 @@ import { packList } from '../../vector/compact.ts';
 import { fieldType } from '../../vector/concat.ts';
 import { itemTypeOf } from '../../vector/read.ts';
 import { take } from '../../vector/take.ts';
-import type { ListVector, VariantVector, Vector } from '../../vector/vector.ts';
+import { isFixed, type ListVector, type VariantVector, type Vector } from '../../vector/vector.ts';
 import { gatherInts, writeInts } from './ints.ts';
 import { writeLengths } from './lengths.ts';
 import type { PageWriter } from './page.ts';
@@ -59,7 +59,7 @@ function writeVariant(page: PageWriter, vector: VariantVector, declared: DataTyp
 
 /** Writes a vector: its nulls, the types of its values if they differ from `type`, and the values. */
 export function writeColumn(page: PageWriter, vector: Vector, type: DataType, depth = 0): void {
-  const presentRows = writeValidity(page, vector.valid);
+  const presentRows = writeValidity(page, vector.valid, isFixed(vector) || vector.kind === 'dictionary');
   const all = { ...vector, valid: null };
   const present = presentRows ? take(all, presentRows) : all;
   if (present.length === 0) return;
