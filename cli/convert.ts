@@ -4,7 +4,7 @@ import { printSchema } from '../lib/schema/schema-string.ts';
 import { defineCommand } from './command.ts';
 import { dataOutput } from './shell/data-output.ts';
 import { FORMAT_CHOICES, INPUT_OPTIONS, inputOf, inputOptionsOf } from './shell/input-options.ts';
-import { RESOURCE_OPTIONS } from './shell/shared-options.ts';
+import { EXECUTION_OPTIONS, RESOURCE_OPTIONS } from './shell/shared-options.ts';
 import { counted } from './shell/units.ts';
 
 export const command = defineCommand({
@@ -23,6 +23,7 @@ export const command = defineCommand({
     salvage: { type: 'boolean', describe: "Leave out a table's damaged rows, and say which they were" },
     ...INPUT_OPTIONS,
     ...RESOURCE_OPTIONS,
+    ...EXECUTION_OPTIONS,
   },
   examples: [
     ['zebra convert visits.csv visits', 'Make a table, inferring its schema'],
@@ -37,6 +38,7 @@ export const command = defineCommand({
       convert(inputOf([flags.in], signal), output, {
         ...inputOptionsOf(flags, terminal),
         ...{ to, hint, columns, overwrite, salvage, threads, memory, signal },
+        ...{ execution: flags.exectype, master: flags.master, properties: Object.fromEntries(flags.property) },
         sortBy: flags['sort-by'],
         onProgress: terminal.onProgress,
         onSchema(schema, from): void {

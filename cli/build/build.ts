@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { transformSync } from 'esbuild';
 import { buildCore } from './core.ts';
 import { buildBrowser, buildDeclarations, writeModuleEntry } from './library.ts';
@@ -11,6 +11,7 @@ function writeLaunchers(): void {
   const entries = "require('./load.cjs').entries";
   writeFileSync('dist/zebra.cjs', `#!/usr/bin/env node\n${entries}.command();\n`, { mode: 0o755 });
   writeFileSync('dist/worker.cjs', `${entries}.worker();\n`);
+  writeFileSync('dist/spark-worker.cjs', `${entries}.sparkWorker();\n`);
   writeFileSync('dist/index.cjs', `module.exports = ${entries}.library();\n`);
 }
 
@@ -18,6 +19,7 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/vendor', { recursive: true });
 await buildVendors(await buildCore());
 writeLaunchers();
+cpSync('lib/spark/jvm', 'dist/spark', { recursive: true });
 warmUp();
 writeModuleEntry();
 buildDeclarations();

@@ -8,4 +8,7 @@ export const worker = (): Promise<unknown> => import('../../lib/engine/threads/w
 export const notebookKernel = (): Promise<void> =>
   import('../../lib/notebook/kernel/main.ts').then(({ serveKernel }) => serveKernel());
 
+export const sparkWorker = (): Promise<void> =>
+  import('../../lib/spark/executor/main.ts').then(({ serveExecutor }) => serveExecutor());
+
 export const library = (): unknown => require('../../lib/api/index.ts');

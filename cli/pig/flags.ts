@@ -3,19 +3,10 @@ import { pigOptions } from '../../lib/fs/configuration.ts';
 import { openFileSystem } from '../../lib/fs/open.ts';
 import type { SessionOptions } from '../../lib/pig/run/options.ts';
 import { readSource } from '../../lib/pig/run/read-source.ts';
+import { schedulerFor } from '../../lib/spark/execution.ts';
 import type { Flags, Option } from '../command.ts';
-import { RESOURCE_OPTIONS } from '../shell/shared-options.ts';
+import { EXECUTION_OPTIONS, pair, RESOURCE_OPTIONS } from '../shell/shared-options.ts';
 import type { Terminal } from '../shell/terminal.ts';
-
-function pair(form: string): (text: string, flag: string) => [string, string] {
-  return (text, flag) => {
-    const at = text.indexOf('=');
-    if (at > 0) return [text.slice(0, at), text.slice(at + 1)];
-    throw new UsageError('usage.bad-value', `${flag} takes ${form}, not "${text}"`);
-  };
-}
-
-const MODES = ['local', 'mapreduce', 'mapred', 'mr', 'tez', 'tez_local', 'spark', 'spark_local'] as const;
 
 const IGNORED = { describe: 'Accepted, and changes nothing', hidden: true } as const;
 
@@ -26,14 +17,7 @@ export const PIG_OPTIONS = {
   file: { type: 'string', alias: 'f', describe: 'The script' },
   check: { type: 'boolean', alias: 'c', describe: 'Check the script, and run nothing' },
   dryrun: { type: 'boolean', alias: 'r', describe: 'Write SCRIPT.substituted and SCRIPT.expanded, and run nothing' },
-  exectype: { type: 'string', alias: 'x', choices: MODES, describe: 'Where to run' },
-  property: {
-    type: 'string',
-    alias: 'D',
-    array: true,
-    coerce: pair('KEY=VALUE'),
-    describe: 'A property, as KEY=VALUE',
-  },
+  ...EXECUTION_OPTIONS,
   propertyFile: { type: 'string', alias: 'P', array: true, describe: 'A file of properties' },
   mount: {
     type: 'string',
@@ -91,11 +75,12 @@ export async function sessionOptions(flags: PigFlags, terminal: Terminal): Promi
   const fromFiles: [string, string][][] = [];
   for (const text of flags.propertyFile)
     fromFiles.push(parseProperties((await readSource(openFileSystem({ mounts }), { text })).text));
-  if (flags.exectype && !flags.exectype.endsWith('local'))
-    terminal.note(`-x ${flags.exectype}: running on this machine, since no cluster is configured`);
+  const properties = Object.fromEntries([...pigOptions(), ...fromFiles.flat(), ...flags.property]);
+  const { exectype: execution, master } = flags;
   return {
     mounts,
-    properties: Object.fromEntries([...pigOptions(), ...fromFiles.flat(), ...flags.property]),
+    properties,
+    scheduler: await schedulerFor({ execution, master, properties, onNote: terminal.note }),
     threads: flags.threads,
     memory: flags.memory,
     optimise: !flags.optimizer_off.some((rule) => rule.toLowerCase() === 'all'),

@@ -5,7 +5,8 @@ import { openFileSystem } from '../fs/open.ts';
 import { optimise } from '../pig/optimiser/optimise.ts';
 import type { Sink } from '../vector/sink.ts';
 import type { Batch } from '../vector/vector.ts';
-import { type FileOptions, runOptionsOf, type WorkOptions, warn } from './options.ts';
+import { type FileOptions, type WorkOptions, warn } from './options.ts';
+import { runOptionsOf } from './run-options.ts';
 
 async function warnOfTallies({ tallies }: RunReport, options: FileOptions): Promise<void> {
   if (tallies.length === 0) return;
@@ -15,11 +16,11 @@ async function warnOfTallies({ tallies }: RunReport, options: FileOptions): Prom
 
 /** Gives the number of rows written. */
 export async function store(plan: Plan, sink: Sink, options: FileOptions & WorkOptions): Promise<number> {
-  const report = await runOutputs([{ plan: optimise([plan])[0], sink }], runOptionsOf(options));
+  const report = await runOutputs([{ plan: optimise([plan])[0], sink }], await runOptionsOf(options));
   await warnOfTallies(report, options);
   return report.rows[0];
 }
 
 export async function* stream(plan: Plan, options: FileOptions & WorkOptions): AsyncGenerator<Batch> {
-  await warnOfTallies(yield* streamPlan(optimise([plan])[0], runOptionsOf(options)), options);
+  await warnOfTallies(yield* streamPlan(optimise([plan])[0], await runOptionsOf(options)), options);
 }

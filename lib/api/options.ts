@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { UsageError } from '../diagnostics/errors.ts';
 import { renderDiagnostic } from '../diagnostics/render.ts';
-import type { Progress, RunOptions } from '../engine/run-options.ts';
-import { fileSettings } from '../fs/open.ts';
+import type { Progress } from '../engine/run-options.ts';
+import type { ExecutionOptions } from '../spark/execution.ts';
 
 /** A path, glob or URL; a list of them with commas; or an array of them. */
 export type Paths = string | URL | readonly (string | URL)[];
@@ -20,7 +20,7 @@ export interface FileOptions {
   signal?: AbortSignal;
 }
 
-export interface WorkOptions {
+export interface WorkOptions extends ExecutionOptions {
   /** By default, one for each core. */
   threads?: number;
   /** Bytes to hold before spilling to disk. By default, a share of the machine's memory. */
@@ -32,13 +32,6 @@ export interface WorkOptions {
 export function checkCount(name: string, value: number | undefined, least: number): void {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
   throw new UsageError('usage.bad-value', `${name} must be a whole number, ${least} or more, not ${value}`);
-}
-
-export function runOptionsOf(options: FileOptions & WorkOptions): RunOptions {
-  const { threads, memory, signal, onProgress } = options;
-  checkCount('threads', threads, 1);
-  checkCount('memory', memory, 1);
-  return { files: fileSettings(options), threads, memory, signal, onProgress };
 }
 
 export function warn({ onWarning }: FileOptions, warnings: readonly Diagnostic[] = []): void {

@@ -2,8 +2,9 @@ import { LimitError, UsageError } from '../diagnostics/errors.ts';
 import type { Listener, Stored } from '../pig/run/options.ts';
 import type { PigSession } from '../pig/session.ts';
 import { columnsOf } from '../schema/types.ts';
-import { type FileOptions, runOptionsOf, type WorkOptions, warn } from './options.ts';
+import { type FileOptions, type WorkOptions, warn } from './options.ts';
 import type { PigFunction, PigLoader, PigStorer } from './pig-extensions.ts';
+import { runOptionsOf } from './run-options.ts';
 import { type Row, rowsOf } from './values.ts';
 
 export interface PigOptions extends FileOptions, WorkOptions {
@@ -43,11 +44,12 @@ async function openSession(options: PigOptions): Promise<PigSession> {
     import('../pig/session.ts'),
     import('./pig-extensions.ts'),
   ]);
-  const { files, threads, memory } = runOptionsOf(options);
+  const { files, threads, memory, scheduler } = await runOptionsOf(options);
   const session = new PigSession({
     ...files,
     threads,
     memory,
+    scheduler,
     optimise: options.optimise,
     functions: mapEntries(options.functions, toDefinition),
     loaders: mapEntries(options.loaders, (loader, name) => toLoader(loader, name, options.signal)),

@@ -22,6 +22,8 @@ const SITE_FILES = {
   hive: { 'hive-site.xml': [['HIVE_CONF_DIR'], ['HIVE_HOME', 'conf']] },
 };
 
+type System = keyof typeof SITE_FILES | 'none';
+
 export function describeSetting({ name, origin }: Setting): string {
   return `${name} (from ${origin})`;
 }
@@ -64,11 +66,7 @@ function substitute(value: string, layers: Layer[]): string {
   });
 }
 
-/** Properties win over PIG_OPTS, and that over the site files. An empty value hides those below it. */
-export async function loadConfiguration(
-  properties: Readonly<Record<string, string>>,
-  system: keyof typeof SITE_FILES | 'none',
-): Promise<Configuration> {
+async function layersOf(properties: Readonly<Record<string, string>>, system: System): Promise<Layer[]> {
   const options = pigOptions();
   // A Pig session's properties include these options, but messages must name where a value really comes from.
   const own = Object.entries(properties).filter(([name, value]) => options.get(name) !== value);
@@ -79,10 +77,33 @@ export async function loadConfiguration(
   for (const [name, places] of Object.entries(system === 'none' ? {} : SITE_FILES[system])) {
     layers.push(...(await readSiteFile(name, places)));
   }
+  return layers;
+}
+
+/** Properties win over PIG_OPTS, and that over the site files. An empty value hides those below it. */
+export async function loadConfiguration(
+  properties: Readonly<Record<string, string>>,
+  system: System,
+): Promise<Configuration> {
+  const layers = await layersOf(properties, system);
   const find = (name: string): Setting[] => {
     const layer = layers.find(({ values }) => values.has(name));
     const value = substitute(layer?.values.get(name) ?? '', layers).trim();
     return layer && value !== '' ? [{ name, value, origin: layer.origin }] : [];
   };
   return (...names) => names.flatMap(find)[0];
+}
+
+/** The properties with which a machine that has none of this one's settings reaches the same files as the same user. */
+export async function portableProperties(
+  properties: Readonly<Record<string, string>>,
+): Promise<Record<string, string>> {
+  const layers = await layersOf(properties, 'hadoop');
+  const settings = layers
+    .toReversed()
+    .flatMap(({ values }) => [...values])
+    .filter(([name]) => /^(fs\.default|dfs\.|zebra\.|hadoop\.user\.name$)/.test(name))
+    .map(([name, value]) => [name, substitute(value, layers)]);
+  const user = platform.environment().HADOOP_USER_NAME ?? platform.userName();
+  return { 'hadoop.user.name': user, ...properties, ...Object.fromEntries(settings) };
 }

@@ -39,7 +39,7 @@ function tableOf({ alias, plan: { fields } }: Step, { length, columns }: Batch):
 export async function illustrate(steps: Step[], options: RunOptions): Promise<string> {
   const rows = await findExamples(
     steps.map(({ plan }) => plan),
-    { ...options, onProgress: undefined },
+    { ...options, onProgress: undefined, scheduler: undefined },
   );
   return steps.map((step) => tableOf(step, rows.get(step.plan) as Batch)).join('\n');
 }

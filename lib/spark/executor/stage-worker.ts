@@ -1,0 +1,69 @@
+import { FileError, packError, ZebraError } from '../../diagnostics/errors.ts';
+import { seededRandom } from '../../engine/functions/java/random.ts';
+import { type TaskRunner, taskRunner } from '../../engine/tasks/run-task.ts';
+import type { Group, Report, Shipment } from '../messages.ts';
+import { Inbox } from './inbox.ts';
+import { Outbox } from './outbox.ts';
+import { checkOutputVisible, explainMissing, unpackShippedFiles } from './surroundings.ts';
+
+const EXECUTOR = process.ppid;
+
+let random = Math.random;
+// A task that is run again draws the same numbers, so that SAMPLE picks the same rows.
+Math.random = () => random();
+
+/** Whether another attempt, perhaps on another machine, might go better. */
+export const mayPass = (error: unknown): boolean => error instanceof FileError || !(error instanceof ZebraError);
+
+/** Runs groups of one stage's tasks. What it has compiled, and built from broadcast chunks, serves them all. */
+export class StageWorker {
+  private readonly shipment: Shipment;
+  private readonly scratch: string;
+  private readonly broadcast: Inbox;
+  private readonly run: TaskRunner;
+  private current?: { group: Group; inbox: Inbox; outbox: Outbox };
+
+  constructor(shipment: Shipment, scratch: string) {
+    this.shipment = shipment;
+    this.scratch = scratch;
+    this.broadcast = new Inbox(scratch);
+    process.env.TZ = shipment.timeZone;
+    unpackShippedFiles(shipment, scratch);
+    this.run = taskRunner(shipment.stage, {
+      readChunk: (chunk) => (this.current?.inbox.has(chunk) ? this.current.inbox : this.broadcast).read(chunk),
+      emit: (emission) => this.current?.outbox.add(emission),
+      // A task that has outlived its executor must not go on writing files.
+      checkpoint: () => void (process.ppid === EXECUTOR || process.exit(1)),
+    });
+  }
+
+  /** Chunks that come after this are the group's own. */
+  expect(group: Group): void {
+    this.current = { group, inbox: new Inbox(this.scratch), outbox: new Outbox(this.shipment, group.index) };
+  }
+
+  receive(sealed: Uint8Array): void {
+    (this.current?.inbox ?? this.broadcast).add(sealed);
+  }
+
+  async runGroup(attempt: string): Promise<{ report: Report; error?: unknown }> {
+    const { group, inbox, outbox } = this.current as NonNullable<typeof this.current>;
+    try {
+      await checkOutputVisible(this.shipment.stage);
+      for (const task of group.tasks) {
+        random = seededRandom(BigInt(this.shipment.seed) + BigInt(task.index) * 0x9e37_79b9_7f4an);
+        outbox.endTask(await this.run(task, `${attempt}t${task.index}`));
+      }
+      return { report: { group: group.index, tasks: outbox.tasks } };
+    } catch (error) {
+      return { report: { group: group.index, tasks: [], failure: packError(explainMissing(error)) }, error };
+    } finally {
+      inbox.close();
+      this.current = undefined;
+    }
+  }
+
+  close(): void {
+    this.broadcast.close();
+  }
+}

@@ -1,0 +1,72 @@
+import { randomInt } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { UsageError } from '../diagnostics/errors.ts';
+import type { Callee } from '../engine/plan/expr.ts';
+import { type Chunk, chunksOf, isThreadBound, type Pipeline, type Stage } from '../engine/tasks/stage.ts';
+import type { Side, Step } from '../engine/tasks/step.ts';
+import { portableProperties } from '../fs/configuration.ts';
+import type { Shipment } from './messages.ts';
+
+function sidesOf(step: Step): Side[] {
+  if (step.kind === 'join') return [step.build];
+  if (step.kind === 'cross') return [step.other];
+  return step.kind === 'cogroup' ? step.others : [];
+}
+
+/** With those of the steps' other inputs. */
+export function stepsOf(pipelines: Pipeline[]): Step[] {
+  const own = [...new Set(pipelines.flatMap(({ steps }) => steps))];
+  const inner = own.flatMap(sidesOf).map(({ pipeline }) => pipeline);
+  return inner.length === 0 ? own : own.concat(stepsOf(inner));
+}
+
+/** The chunks that every task of a stage reads. */
+export function broadcastChunks({ pipelines }: Stage): Chunk[] {
+  const sides = stepsOf(pipelines).flatMap(sidesOf);
+  return sides.flatMap((side) => ('feeds' in side ? side.feeds.flatMap(chunksOf) : []));
+}
+
+const LARGE_PARTS = new Set(['job', 'span', 'type', 'types', 'feeds', 'value', 'bounds', 'files']);
+
+/** SAMPLE does not count, since a worker seeds its random numbers. */
+function isVolatile(part: unknown, seen = new Set<unknown>()): boolean {
+  if (typeof part !== 'object' || part === null || seen.has(part)) return false;
+  seen.add(part);
+  if ((part as Step).kind === 'stream' || (part as Callee).volatile === true) return true;
+  return Object.entries(part).some(([key, value]) => !LARGE_PARTS.has(key) && isVolatile(value, seen));
+}
+
+/** What is missing, or a folder, is left for the executor to find on its own machine. */
+function shippedFiles({ pipelines }: Stage): Shipment['files'] {
+  const commands = stepsOf(pipelines).flatMap((step) => (step.kind === 'stream' ? step.command : []));
+  const files: Shipment['files'] = new Map();
+  for (const path of commands.flatMap(({ cwd, ship }) => ship.map((name) => resolve(cwd, name)))) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isFile()) files.set(path, { bytes: readFileSync(path), mode: stats.mode });
+  }
+  return files;
+}
+
+export function checkShippable(stage: Stage): void {
+  if (!isThreadBound(stage)) return;
+  throw new UsageError(
+    'spark.local-code',
+    'rows, functions, loaders and storers held by this process cannot go to Spark',
+    {
+      help: 'put the rows in a file and the functions in one that the script REGISTERs, or run on this machine',
+    },
+  );
+}
+
+export async function shipmentOf(stage: Stage, job: number): Promise<Shipment> {
+  const files = { ...stage.files, properties: await portableProperties(stage.files.properties) };
+  return {
+    job,
+    stage: { ...stage, files },
+    isRepeatable: !isVolatile(stage),
+    seed: randomInt(2 ** 47),
+    timeZone: process.env.TZ ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+    files: shippedFiles(stage),
+  };
+}
