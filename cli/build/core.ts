@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { build, type Plugin } from 'esbuild';
+import { build, type Plugin, transform } from 'esbuild';
+import { restoreConstants } from './constants.ts';
 import { NODE_BUNDLE, vendorFile } from './vendor.ts';
 
 /** Replaces each package by a module that requires its own bundle, so that it is read only when it is used. */
@@ -34,12 +35,11 @@ export async function buildCore(): Promise<string[]> {
     ...NODE_BUNDLE,
     entryPoints: ['cli/build/entries.ts'],
     plugins: [vendored(used)],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
     write: false,
   });
-  const body = outputFiles[0].text
+  const { code, define } = restoreConstants(outputFiles[0].text);
+  const minified = await transform(code, { define, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 });
+  const body = minified.code
     .replace(/(?<![\w.$'"`])import\(/g, '__nativeImport(')
     // esbuild leaves regular expressions as they are, and one wide character would make reading the file five times slower.
     .replace(/[^\0-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
