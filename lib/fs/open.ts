@@ -1,6 +1,6 @@
 import { platform } from '#platform';
 import { FileError } from '../diagnostics/errors.ts';
-import { leadsOutside } from './failures.ts';
+import { failure, leadsOutside } from './failures.ts';
 import type { FileSettings, FileSystem, OpenOptions, ReadableFile } from './file-system.ts';
 import { locatePath } from './mounts.ts';
 import { isInside, schemeOf, splitPath } from './paths.ts';
@@ -69,5 +69,10 @@ export function openFileSystem(given?: Partial<FileSettings>): FileSystem {
     if (within !== undefined && !isInside(locate(within), locate(path))) throw leadsOutside(path, within);
     return routed.open(path, options);
   };
-  return { ...routed, open };
+  const remove = async (path: string): Promise<void> => {
+    // An empty parameter in a script must not stand for the current folder.
+    if (path.trim() === '') throw failure('missing', 'remove', path, 'the path is empty');
+    await routed.remove(path);
+  };
+  return { ...routed, open, remove };
 }

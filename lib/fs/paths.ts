@@ -61,6 +61,9 @@ export function isHidden(name: string): boolean {
 
 /** An absolute path or URL without ".", ".." or repeated slashes. */
 export function resolvePath(cwd: string, path: string): string {
+  // Every call on a file comes through here, mostly with a path that needs no cleaning.
+  const joined = path.startsWith('/') ? path : `${cwd}/${path}`;
+  if (!/^[^/]|:|\/\.{0,2}(\/|$)/.test(joined)) return joined;
   const plain = path.replace(/^file:(\/\/(localhost)?(?=\/))?/i, '').replace(/^hdfs:\/(?!\/)/i, 'hdfs:///');
   const isAbsolute = /^(\/|[a-z]:[\\/])/i.test(plain) || ORIGIN.test(plain);
   const { origin, route, query } = splitPath(isAbsolute ? plain : joinPath(cwd, plain));

@@ -7,6 +7,8 @@ import { DISPLACED, enterWorkArea, finishInterruptedSwap, leaveWorkArea, READY, 
 
 export { finishInterruptedSwap };
 
+const SYNCS_AT_ONCE = 16;
+
 export interface StageOptions {
   kind: 'folder' | 'file';
   overwrite?: boolean;
@@ -70,9 +72,12 @@ export async function checkOutputFree(fs: FileSystem, target: string, overwrite 
   return old;
 }
 
-export async function syncTree(fs: FileSystem, { path, isFolder }: Pick<Entry, 'path' | 'isFolder'>): Promise<void> {
-  if (isFolder) for (const child of await fs.list(path)) await syncTree(fs, child);
-  await fs.sync(path);
+export async function syncTree(fs: FileSystem, root: Pick<Entry, 'path' | 'isFolder'>): Promise<void> {
+  const entries = [root];
+  for (const { path, isFolder } of entries) if (isFolder) for (const child of await fs.list(path)) entries.push(child);
+  for (let at = 0; at < entries.length; at += SYNCS_AT_ONCE) {
+    await Promise.all(entries.slice(at, at + SYNCS_AT_ONCE).map(({ path }) => fs.sync(path)));
+  }
 }
 
 /** Innermost first. */

@@ -202,6 +202,7 @@ await t.test('outputs', async (t) => {
   const before = snapshot(cwd);
   await (await stageOutput(fs, 'new/parents/out', { kind: 'folder' })).abort();
   await t.rejects(writeParts(fs, 'documents', 'x', true), { message: /other things.*thesis\.tex/ });
+  await t.rejects(fs.remove(''), { message: /the path is empty/ });
   await t.rejects(writeParts(fs, '.', 'x', true), { code: 'file.exists' });
   await t.rejects(writeParts(fs, 'private.csv/out', 'x'), { code: 'file.not-a-folder' });
   t.same(snapshot(cwd), before, 'a refused or aborted write leaves nothing');
@@ -212,7 +213,7 @@ await t.test('outputs', async (t) => {
     'out',
     'x',
   );
-  const order = ['sync new/part-0', 'sync new/part-1', 'sync new', 'rename new', 'sync .'];
+  const order = ['sync new', 'sync new/part-0', 'sync new/part-1', 'rename new', 'sync .'];
   t.same(
     calls.filter((call) => /^(sync|rename)/.test(call)),
     order,

@@ -1,7 +1,7 @@
 import {
   chmodSync,
   closeSync,
-  fsyncSync,
+  fsync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -173,16 +173,16 @@ export class LocalFileSystem implements FileSystem {
     return applyAccess(path, this.locate(path), access);
   }
 
+  /** The one call that waits for the disk goes to the thread pool, so that many can wait together. */
   async sync(path: string): Promise<void> {
+    // What cannot be opened cannot be synced, and some systems cannot sync a folder.
+    const open = (): number | undefined => tolerating(['EACCES', 'EISDIR'], () => openSync(this.locate(path), 'r'));
+    const descriptor = attempt('save', path, open);
+    if (descriptor === undefined) return;
+    const error = await new Promise((resolve) => fsync(descriptor, resolve));
     attempt('save', path, () => {
-      // What cannot be opened cannot be synced, and some systems cannot sync a folder.
-      const descriptor = tolerating(['EACCES', 'EISDIR'], () => openSync(this.locate(path), 'r'));
-      if (descriptor === undefined) return;
-      try {
-        tolerating(['EINVAL', 'ENOTSUP', 'EPERM'], () => fsyncSync(descriptor));
-      } finally {
-        closeSync(descriptor);
-      }
+      closeSync(descriptor);
+      if (error && !['EINVAL', 'ENOTSUP', 'EPERM'].includes(codeOf(error))) throw error;
     });
   }
 }
