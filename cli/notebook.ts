@@ -3,6 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { FileError, UsageError } from '../lib/diagnostics/errors.ts';
 import { openFileSystem } from '../lib/fs/open.ts';
+import { NoteFile } from '../lib/notebook/server/note-file.ts';
 import { defineCommand } from './command.ts';
 import { wholeNumber } from './shell/shared-options.ts';
 import type { Terminal } from './shell/terminal.ts';
@@ -29,6 +30,8 @@ async function serve(
 ): Promise<'failed' | undefined> {
   const { startNotebook } = await import('../lib/notebook/server/server.ts');
   const real = await realpath(path);
+  // Something that is no note is better refused here than in the browser.
+  if (!isFolder) await new NoteFile(real).read();
   const notebook = await startNotebook(isFolder ? real : dirname(real), port);
   await terminal.interruptible((signal) => {
     terminal.note('Open this address in a browser. Ctrl-C saves and stops.');

@@ -5,9 +5,10 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { conversions } from './conversions.ts';
 import { library } from './library.ts';
+import { notebook } from './notebook.ts';
 import { embedded, scripts } from './scripts.ts';
 
-const SUITES = { scripts, embedded, conversions, library };
+const SUITES = { scripts, embedded, conversions, library, notebook };
 
 const USAGE = `usage: npm run bench -- [${Object.keys(SUITES).join('|')}]... [--rows N] [--runs N] [--with 'GROUP OPTIONS']
        [--only PATTERN] [--workload NAME] [--data FOLDER]`;
@@ -33,7 +34,8 @@ if (values.help || positionals.some((name) => !Object.hasOwn(SUITES, name))) {
 const workload = fileURLToPath(new URL(`workloads/${values.workload}`, import.meta.url));
 const data = resolve(values.data ?? join(tmpdir(), `zebra-bench-${values.workload}-${values.rows}`));
 const generated = join(data, `generated-${values.rows}`);
-if (!existsSync(generated)) {
+// The notebook's data is its tutorial's.
+if (positionals.join() !== 'notebook' && !existsSync(generated)) {
   console.log(`writing ${values.rows} rows to ${data}`);
   mkdirSync(data, { recursive: true });
   (await import(pathToFileURL(join(workload, 'generate.ts')).href)).generate(data, Number(values.rows));

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
-export const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
+const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
 
 /** Starts the built `zebra notebook`. `stop` does what Ctrl-C does. */
 export async function startCommand(folder, ...args) {
@@ -21,4 +21,10 @@ export async function startCommand(folder, ...args) {
     return { status: (await ended)[0], stderr };
   }
   return { url: String(printed).trim(), stop };
+}
+
+/** A note's file. A paragraph may be just its text, and its id is its position. */
+export function noteText(given, name = 'A note') {
+  const paragraphs = given.map((one, i) => ({ id: String(i), ...(typeof one === 'string' ? { text: one } : one) }));
+  return JSON.stringify({ name, paragraphs });
 }

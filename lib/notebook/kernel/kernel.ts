@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { CancelledError, DataError } from '../../diagnostics/errors.ts';
 import type { Progress } from '../../engine/run-options.ts';
 import { assetPath } from '../assets.ts';
@@ -45,6 +46,14 @@ export class Kernel extends Caller<KernelCalls> {
     ];
     await work.catch(ignore);
     for (const timer of timers) clearTimeout(timer);
+  }
+
+  /** Lets the process tidy up, and does not wait long for it. */
+  async end(): Promise<void> {
+    if (!this.isAlive) return;
+    this.close(new CancelledError('run.cancelled', 'cancelled'));
+    if (this.child.connected) this.child.disconnect();
+    await once(this.child, 'exit', { signal: AbortSignal.timeout(KILL_AFTER_MS) }).catch(() => this.stop());
   }
 
   stop(reason: Error = new CancelledError('run.killed', `cancelled by force; ${SESSION_LOST}`)): void {

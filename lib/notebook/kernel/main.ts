@@ -26,7 +26,7 @@ const PROGRESS_EVERY_MS = 100;
 const send = (message: FromKernel): void => void process.send?.(message, () => {});
 
 export function serveKernel(): void {
-  let session: NoteSession;
+  let session: Promise<NoteSession>;
   let controller = new AbortController();
   const listen = (): Listener => {
     controller = new AbortController();
@@ -38,15 +38,21 @@ export function serveKernel(): void {
     };
     return { signal: controller.signal, onProgress };
   };
+  // It listens before it waits for the session, so that it misses no cancel.
+  const cancellably = async <T>(work: (started: NoteSession, listener: Listener) => Promise<T>): Promise<T> => {
+    const listener = listen();
+    return work(await session, listener);
+  };
   const calls: KernelCalls = {
     async begin(properties: Properties): Promise<void> {
-      session = new NoteSession(properties);
+      session = NoteSession.start(properties);
+      await session;
     },
-    run: (job) => session.run(job, listen()),
-    writeCsv: (id, path) => session.writeCsv(id, path, listen()),
+    run: (job) => cancellably((started, listener) => started.run(job, listener)),
+    writeCsv: (id, path) => cancellably((started, listener) => started.writeCsv(id, path, listener)),
     cancel: async () => controller.abort(),
-    check: (filled) => session.check(filled),
-    complete: (filled, cursor) => session.complete(filled, cursor),
+    check: async (filled) => (await session).check(filled),
+    complete: async (filled, cursor) => (await session).complete(filled, cursor),
     describeTable,
     tableRows,
     reviewHint,

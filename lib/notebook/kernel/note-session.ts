@@ -1,19 +1,20 @@
 import type { Diagnostic, Span } from '../../diagnostics/diagnostic.ts';
-import { ScriptError, UsageError, ZebraError } from '../../diagnostics/errors.ts';
+import { CancelledError, ScriptError, UsageError, ZebraError } from '../../diagnostics/errors.ts';
 import { type Completions, complete } from '../../pig/completion.ts';
 import { LAST } from '../../pig/run/aliases.ts';
 import type { Listener } from '../../pig/run/options.ts';
 import { PigSession } from '../../pig/session.ts';
 import { applyEdits, editText, type ScriptText, scriptText } from '../../pig/syntax/script-text.ts';
+import { schedulerFor } from '../../spark/execution.ts';
 import type { Filled } from '../note/fill.ts';
 import { headingOf } from '../note/heading.ts';
 import type { Message } from '../note/note.ts';
 import { tableMessage } from '../note/result-table.ts';
-import type { Properties } from '../note/settings.ts';
+import { MODE, type Properties } from '../note/settings.ts';
 import type { Problem } from '../protocol.ts';
 import { problemOf } from './problems.ts';
 import { firstRows, writeCsv } from './rows.ts';
-import { Transcript } from './transcript.ts';
+import { remark, Transcript } from './transcript.ts';
 import { defineFunctions } from './udf.ts';
 
 export interface Job extends Filled {
@@ -45,9 +46,19 @@ export class NoteSession {
   /** By paragraph: what it last ran, and the session as its query left it. */
   private readonly scripts = new Map<string, ScriptText>();
   private readonly queried = new Map<string, PigSession>();
+  /** What Spark has had to say since the last paragraph ended. */
+  private readonly notes: string[];
 
-  constructor(properties: Properties) {
-    this.pig = new PigSession({ properties });
+  static async start(properties: Properties): Promise<NoteSession> {
+    const notes: string[] = [];
+    const execution = properties[MODE] === 'spark' ? 'spark' : 'local';
+    const scheduler = await schedulerFor({ execution, properties, onNote: (line) => notes.push(line) });
+    return new NoteSession(new PigSession({ properties, scheduler }), notes);
+  }
+
+  private constructor(pig: PigSession, notes: string[]) {
+    this.pig = pig;
+    this.notes = notes;
   }
 
   async run(job: Job, listener: Listener): Promise<Outcome> {
@@ -57,14 +68,17 @@ export class NoteSession {
     const transcript = new Transcript(job.name, (diagnostic) =>
       this.placed(diagnostic, [script, ...this.scripts.values()]),
     );
+    const outcome = (status: Outcome['status'], shown: Message[] = []): Outcome => ({
+      status,
+      messages: [...shown, ...transcript.messages(), ...this.notes.splice(0).map((line) => remark(line))],
+    });
     try {
-      const shown = await this.execute(job, script.text, { ...listener, ...transcript.listener });
-      return { status: 'FINISHED', messages: [...shown, ...transcript.messages()] };
+      return outcome('FINISHED', await this.execute(job, script.text, { ...listener, ...transcript.listener }));
     } catch (error) {
-      if (listener.signal?.aborted) return { status: 'ABORT', messages: transcript.messages() };
+      if (error instanceof CancelledError || listener.signal?.aborted) return outcome('ABORT');
       if (!(error instanceof ZebraError)) throw error;
       transcript.report(error.diagnostic);
-      return { status: 'ERROR', messages: transcript.messages() };
+      return outcome('ERROR');
     }
   }
 

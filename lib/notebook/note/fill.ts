@@ -9,19 +9,21 @@ export interface Filled {
   edits: Edit[];
 }
 
-const QUOTED = /--.*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/g;
+/** Strings, commands in backquotes, and comments. On a command's line, `--` may be followed by a string. */
+const QUOTED = /--.*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`|"[^"\n]*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'?/g;
 
-/** Where Pig's string literals are. A quote inside a form neither opens nor closes one. */
+/** Where a value must stay text. A quote inside a form neither opens nor closes anything. */
 function literalsOf(text: string, forms: Form[]): [number, number][] {
   const blanks = forms.map(({ start, end }) => ({ start, end, text: 'x'.repeat(end - start) }));
-  return [...applyEdits(text, blanks).matchAll(QUOTED)]
-    .filter(([quoted]) => quoted.startsWith("'"))
-    .map(({ 0: quoted, index }) => [index, index + quoted.length]);
+  return Array.from(applyEdits(text, blanks).matchAll(QUOTED), ({ 0: quoted, index }) => [
+    index,
+    index + quoted.length,
+  ]);
 }
 
 /** These escapes mean nothing to parameter substitution, so they reach the parser whole. */
 const asPigText = (value: string): string =>
-  value.replace(/['\\$\p{Cc}\u2028\u2029]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  value.replace(/['"`\\$\p{Cc}\u2028\u2029]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 const asMarkdownText = (value: string): string => value.replace(/[\\`*_[\]<>#|~&]/g, '\\$&');
 
@@ -36,7 +38,7 @@ export function fillForms(paragraph: Paragraph, note: Note): Filled {
     const { start, end, isNoteWide } = use;
     const form = (isNoteWide ? shared : own).find(({ name }) => name === use.name) ?? use;
     const values = [formValue(form, isNoteWide ? note.noteParams : settings.params)].flat();
-    const isInLiteral = literals.some(([from, to]) => from < start && end < to);
+    const isInLiteral = literals.some(([from, to]) => from < start && end <= to);
     const quote = interpreter === 'markdown' ? asMarkdownText : isInLiteral ? asPigText : String;
     return { start, end, text: values.map(quote).join((use.kind === 'checkbox' ? use : form).delimiter) };
   });

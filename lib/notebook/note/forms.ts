@@ -22,7 +22,8 @@ export interface Form {
 }
 
 // An underscore hides a form, unless it ends a word, as in 'sales_${year}'.
-export const FORM = /((?<!\w)_)?(?<![\\$])(\$\$?)\{([^={}\n]{1,500})(?:=([^}]{0,100000}))?\}/g;
+export const FORM = /((?<!\w)_)?(?<![\\$])(\$\$?)\{([^={}\n]{1,500})(?:=((?:[^}$]|\$(?!\{)){0,20000}))?\}/g;
+const MAX_FORMS = 1000;
 const TYPE = /^\s*(checkbox|password)\s*(?:\(([^()]*)\))?\s*:/;
 const OPTION = /(?:\\.|\([^()]*\)|"[^"]*"|'[^'|]*'|[^|])+/g;
 
@@ -59,21 +60,24 @@ const namesIn = (text: string, pattern: RegExp): string[] =>
 const declaredByNote = new WeakMap<Note, Set<string>>();
 
 /** Pig writes its own parameters as `${name}` too: those that the note declares, and those of a macro. */
-function isPigParameter(name: string, text: string, note: Note): boolean {
+function pigParameters(text: string, note: Note): (name: string) => boolean {
   const declared =
     declaredByNote.get(note) ??
     new Set(note.paragraphs.flatMap((other) => namesIn(other.text, /%(?:declare|default)[ \t]+(\w+)/gi)));
   declaredByNote.set(note, declared);
-  return declared.has(name) || namesIn(text, /\bdefine\s+\w+\s*\(([^()]*)\)\s*returns([^{};]*)\{/gi).includes(name);
+  const ofMacros = new Set(namesIn(text, /\bdefine\s+\w+\s*\(([^()]*)\)\s*returns([\w\s,]*)\{/gi));
+  return (name) => declared.has(name) || ofMacros.has(name);
 }
 
 /** Each place where a paragraph's text has a form, in order. */
 export function formsOf(text: string, note: Note): Form[] {
   const heading = headingOf(text);
-  if (!isPig(heading) && heading.interpreter !== 'markdown') return [];
+  if (!text.includes('${') || !(isPig(heading) || heading.interpreter === 'markdown')) return [];
+  const isDeclared = pigParameters(text, note);
   const isParameter = ([whole, , , name]: RegExpExecArray): boolean =>
-    isPig(heading) && /^_?\$\{\w+\}$/.test(whole) && isPigParameter(name, text, note);
-  return [...text.matchAll(FORM)].filter((match) => match.index >= heading.end && !isParameter(match)).map(readForm);
+    isPig(heading) && /^_?\$\{\w+\}$/.test(whole) && isDeclared(name);
+  const matches = [...text.matchAll(FORM)].filter((match) => match.index >= heading.end && !isParameter(match));
+  return matches.slice(0, MAX_FORMS).map(readForm);
 }
 
 /** One form for each name. Where a name is used again, the use that says most defines it. */

@@ -4,7 +4,7 @@ import { isObject, type Note, newParagraphId, type Paragraph, type Params } from
 
 const MAX_DEPTH = 200;
 
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]{15,}|[[\]{}]/g;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]{15,}|[[\]{}]/g;
 
 /** Numbers that a double would round travel as strings with this prefix, and are written back as they came. */
 const EXACT = '\\u0000exact:';

@@ -8,6 +8,7 @@ export interface ResultTable {
   cut?: Message['cut'];
 }
 
+const COMMENT = '<!--TABLE_COMMENT-->';
 const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 
 export const isNumber = (cell: string): boolean => NUMBER.test(cell);
@@ -22,13 +23,14 @@ export function isNumericColumn({ types, rows }: ResultTable, index: number): bo
 export function tableMessage({ names, types, rows, cut }: ResultTable): Message {
   const lines = [names, ...rows].map((row) => row.map((cell) => cell?.replace(/[\t\r\n]/g, ' ') ?? '').join('\t'));
   const isExact =
-    !lines.includes('') && rows.every((row) => row.every((cell) => cell === null || /^[^\t\r\n]+$/.test(cell)));
+    lines.every((line) => line !== '' && !line.startsWith(COMMENT)) &&
+    rows.every((row) => row.every((cell) => cell === null || /^[^\t\r\n]+$/.test(cell)));
   const data = `${lines.map((line) => line || ' ').join('\n')}\n`;
   return { type: 'TABLE', data, types, cut, rows: isExact ? undefined : rows };
 }
 
 export function tableOf({ data, types, cut, rows: exact }: Message): ResultTable {
-  const [body] = data.split(/\n(?:\n|<!--TABLE_COMMENT-->)/);
+  const [body] = data.split(new RegExp(`\n(?:\n|${COMMENT})`));
   const [names, ...lines] = body
     .replace(/\n$/, '')
     .split('\n')

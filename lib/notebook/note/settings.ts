@@ -19,3 +19,9 @@ export function rowLimitOf(properties: Properties): number {
   const limit = Number.parseInt(properties[ROW_LIMIT], 10);
   return limit > 0 ? Math.min(limit, MAX_ROW_LIMIT) : USUAL_ROW_LIMIT;
 }
+
+/** The row limit is read at each run, and the rest when a session starts. */
+export function needsNewSession(before: Properties, after: Properties): boolean {
+  const [a, b] = [before, after].map((given) => JSON.stringify({ [MODE]: MODES[0], ...given, [ROW_LIMIT]: undefined }));
+  return a !== b;
+}

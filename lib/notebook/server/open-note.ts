@@ -4,6 +4,7 @@ import { ZebraError } from '../../diagnostics/errors.ts';
 import { applyChange, type Change } from '../note/changes.ts';
 import { printNote } from '../note/json.ts';
 import type { Note } from '../note/note.ts';
+import { needsNewSession, propertiesOf } from '../note/settings.ts';
 import type { NoteEvent, NoteState, Saving } from '../protocol.ts';
 import { NoteFile, writeTextFile } from './note-file.ts';
 import { Runner } from './runner.ts';
@@ -96,6 +97,7 @@ export class OpenNote {
   private async reload(unchanged?: Note): Promise<void> {
     const note = await this.file.read(() => !unchanged || unchanged === this.note);
     if (unchanged && unchanged !== this.note) return;
+    if (needsNewSession(propertiesOf(this.note), propertiesOf(note))) this.runner.close();
     this.note = note;
     // What waits was asked for with other text.
     this.runner.dropWaiting();

@@ -95,20 +95,23 @@ export class Runner {
 
   /** Ends the session. The next use starts another. */
   async close(): Promise<void> {
-    await this.cancel();
-    this.kernel?.stop();
+    const [{ kernel }, cancelled] = [this, this.cancel()];
+    this.kernel = undefined;
+    await cancelled;
+    await kernel?.end();
   }
 
   private session(): Kernel {
     if (this.kernel?.isAlive) return this.kernel;
-    this.kernel = new Kernel(this.folder);
+    const kernel = new Kernel(this.folder);
+    this.kernel = kernel;
     // If this fails, so does the call that follows it.
-    this.kernel.call('begin', propertiesOf(this.holder.note)).catch((error) => this.kernel?.stop(error));
-    this.kernel.onProgress = (progress) => {
+    kernel.call('begin', propertiesOf(this.holder.note)).catch((error) => kernel.stop(error));
+    kernel.onProgress = (progress) => {
       if (this.running) this.running.progress = progress;
       this.onActivity(this.activity);
     };
-    return this.kernel;
+    return kernel;
   }
 
   private filled(id: string): Filled {
@@ -118,10 +121,8 @@ export class Runner {
   private enqueue(tasks: Task[]): Promise<void> {
     this.waiting = this.waiting.concat(tasks);
     this.onActivity(this.activity);
-    this.draining ??= this.drain().finally(() => {
-      this.draining = undefined;
-    });
-    return this.draining;
+    if (tasks.length > 0) this.draining ??= this.drain();
+    return this.draining ?? Promise.resolve();
   }
 
   private async drain(): Promise<void> {
@@ -135,6 +136,7 @@ export class Runner {
       this.running = undefined;
       this.dropWaiting((other) => !hasSucceeded && other.series === series);
     }
+    this.draining = undefined;
   }
 
   private async runParagraph(id: string): Promise<boolean> {

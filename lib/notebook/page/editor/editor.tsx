@@ -41,6 +41,7 @@ function createView(parent: HTMLElement, props: { current: EditorProps }): Edito
       bracketMatching(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
+      EditorView.cursorScrollMargin.of({ x: 5, y: 100 }),
       EditorView.contentAttributes.of({ 'aria-label': label }),
       language.of(languageOf(text)),
       EditorState.changeFilter.of(() => isConnected.value),

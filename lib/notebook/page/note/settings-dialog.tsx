@@ -4,6 +4,7 @@ import {
   MAX_ROW_LIMIT,
   MODE,
   MODES,
+  needsNewSession,
   type Properties,
   propertiesOf,
   ROW_LIMIT,
@@ -31,10 +32,6 @@ function enteredProperties(form: HTMLFormElement): Properties {
   };
 }
 
-/** The row limit is read at each run; the rest, when the session starts. */
-const sessionPart = (properties: Properties): string =>
-  JSON.stringify({ [MODE]: MODES[0], ...properties, [ROW_LIMIT]: undefined });
-
 export function SettingsDialog({ live, onClose }: { live: LiveNote; onClose(): void }): VNode {
   const [saved] = useState(() => propertiesOf(live.note));
   const [rows, setRows] = useState(() =>
@@ -44,7 +41,7 @@ export function SettingsDialog({ live, onClose }: { live: LiveNote; onClose(): v
     event.preventDefault();
     const pigProperties = enteredProperties(event.target as HTMLFormElement);
     live.change({ kind: 'note', fields: { config: { ...live.note.config, pigProperties } } });
-    if (sessionPart(pigProperties) !== sessionPart(saved)) restartSession();
+    if (needsNewSession(saved, pigProperties)) restartSession();
     onClose();
   };
   return (

@@ -22,7 +22,10 @@ const titled = (text: string): ScaleOptions => ({ title: { display: text !== '',
 const namesOf = (choices: ColumnChoice[]): string => choices.map(({ name }) => name).join(', ');
 
 /** Years are numbers too, and must not read "2,024". */
-const PLAIN_NUMBERS = { type: 'linear', ticks: { format: { useGrouping: 'min2' }, maxRotation: 0 } };
+const PLAIN_NUMBERS = {
+  type: 'linear',
+  ticks: { format: { useGrouping: 'min2' }, maxRotation: 0, includeBounds: false },
+};
 
 function keyedScales({ keys, values }: Choices, stacked: boolean, x: object = {}): Drawing['scales'] {
   return {
