@@ -1,6 +1,6 @@
 import { LimitError } from '../diagnostics/errors.ts';
 import { copyBytes, viewOf } from './arrays.ts';
-import { rowLoop } from './generate.ts';
+import { repeated, rowLoop } from './generate.ts';
 import { slice } from './slice.ts';
 import { plainText, take } from './take.ts';
 import {
@@ -82,23 +82,23 @@ export function joinRanges(
   target: Uint8Array,
   offset: number,
 ): Uint8Array {
-  const [from, to, lastWholeEnd] = [viewOf(data), viewOf(target), data.length - 16];
-  for (let row = 0, at = offset; row < length; row++) {
-    const start = starts[row];
-    const end = ends[row];
-    if (end > lastWholeEnd || end - start > 256) copyBytes(from, start, end, to, at);
-    else {
-      for (let source = start, place = at; source < end; source += 16, place += 16) {
-        to.setInt32(place, from.getInt32(source, true), true);
-        to.setInt32(place + 4, from.getInt32(source + 4, true), true);
-        to.setInt32(place + 8, from.getInt32(source + 8, true), true);
-        to.setInt32(place + 12, from.getInt32(source + 12, true), true);
-      }
-    }
-    at += end - start;
-  }
+  copyRanges(length, viewOf(data), starts, ends, data.length - OVERRUN, viewOf(target), offset);
   return target;
 }
+
+const copyRanges = rowLoop<[DataView, Int32Array, Int32Array, number, DataView, number]>(
+  'copyRanges',
+  'from, starts, ends, lastWholeEnd, to, offset',
+  `const start = starts[i], end = ends[i], at = (offset + carry) | 0;
+  if (end > lastWholeEnd || end - start > 256) copyBytes(from, start, end, to, at);
+  else {
+    for (let source = start, place = at; source < end; source = (source + 16) | 0, place = (place + 16) | 0) {
+      ${repeated(4, (k) => `to.setInt32(place + ${4 * k}, from.getInt32(source + ${4 * k}, true), true);`)}
+    }
+  }
+  carry = (carry + end - start) | 0;`,
+  { copyBytes },
+);
 
 /** The same lists, lying end to end in `items` with nothing around them. */
 export function packList(vector: ListVector): ListVector {

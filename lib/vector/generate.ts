@@ -23,12 +23,18 @@ export function repeated(count: number, piece: (i: number) => string, separator 
 /** Runs over `count` rows, and returns the last value of `carry`. */
 export type RowLoop<Args extends unknown[]> = (count: number, ...args: Args) => number;
 
-const BLOCK_ROWS = 1024;
+const BLOCK_ROWS = 2048;
+
+/** A longer body gains nothing from being repeated, and takes longer to compile. */
+const MAX_UNROLLED_LENGTH = 240;
+
+type Block = (first: number, end: number, carry: number, ...args: unknown[]) => number;
 
 /**
  * The fastest form of a simple loop. `body` is statements over the row `i`, the `parameters`, and
- * an integer `carry` that starts at 0. It runs four rows a turn, since a loop's own checks cost as
- * much as a short body; and a block of rows a call, so that V8 compiles it early and only once.
+ * an integer `carry` that starts at 0. A short body runs four times a turn, since the loop's own
+ * checks cost as much as it does. Each call takes a block of rows, so that V8 compiles the function
+ * early and once; it would compile one long loop in mid-run, and throw that away at the loop's end.
  */
 export function generatedLoop<Args extends unknown[]>(
   name: string,
@@ -36,29 +42,36 @@ export function generatedLoop<Args extends unknown[]>(
   body: string,
   bindings?: Record<string, unknown>,
 ): RowLoop<Args> {
-  const source = `function ${name}(first, end, carry, ${parameters}) {
-    let next = first;
-    for (; next < end - 4; next = (next + 4) | 0) {
+  const unrolled = `for (; next < end - 4; next = (next + 4) | 0) {
       ${repeated(4, (k) => `{ const i = (next + ${k}) | 0; ${body} }`, '\n      ')}
-    }
+    }`;
+  const source = `return function ${name}(next, end, carry, ${parameters}) {
+    ${body.length <= MAX_UNROLLED_LENGTH ? unrolled : ''}
     for (let i = next; i < end; i++) { ${body} }
     return carry;
+  }`;
+  const block = generated<Block>(source, bindings);
+  return (count, ...args) => inBlocks(block, count, args);
+}
+
+function inBlocks(block: Block, count: number, args: unknown[]): number {
+  let carry = 0;
+  for (let first = 0; first < count; first += BLOCK_ROWS) {
+    carry = block(first, Math.min(count, first + BLOCK_ROWS), carry, ...args);
   }
-  return (count, ${parameters}) => {
-    let carry = 0;
-    for (let first = 0; first < count; first += ${BLOCK_ROWS}) {
-      carry = ${name}(first, Math.min(count, first + ${BLOCK_ROWS}), carry, ${parameters});
-    }
-    return carry;
-  };`;
-  return generated(source, bindings);
+  return carry;
 }
 
 /** A `generatedLoop` with a fixed body, made on first use. Each parameter should always get the same class of value. */
-export function rowLoop<Args extends unknown[]>(name: string, parameters: string, body: string): RowLoop<Args> {
+export function rowLoop<Args extends unknown[]>(
+  name: string,
+  parameters: string,
+  body: string,
+  bindings?: Record<string, unknown>,
+): RowLoop<Args> {
   let loop: RowLoop<Args> | undefined;
   return (count, ...args) => {
-    loop ??= generatedLoop(name, parameters, body);
+    loop ??= generatedLoop(name, parameters, body, bindings);
     return loop(count, ...args);
   };
 }

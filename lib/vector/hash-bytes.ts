@@ -1,4 +1,5 @@
 import { viewOf } from './arrays.ts';
+import { rowLoop } from './generate.ts';
 import type { BytesVector } from './vector.ts';
 
 export function mix(hash: number, word: number): number {
@@ -21,9 +22,16 @@ export function hashRange(view: DataView, start: number, end: number): number {
   return mix(hash, 0);
 }
 
+const hashRanges = rowLoop<[DataView, Int32Array, Int32Array, Int32Array]>(
+  'hashRanges',
+  'view, starts, ends, hashes',
+  'hashes[i] = hashRange(view, starts[i], ends[i]);',
+  { hashRange },
+);
+
 export function hashBytes({ data, starts, ends, length }: BytesVector): Int32Array {
   const [view, hashes] = [viewOf(data), new Int32Array(length)];
-  for (let row = 0; row < length; row++) hashes[row] = hashRange(view, starts[row], ends[row]);
+  hashRanges(length, view, starts, ends, hashes);
   return hashes;
 }
 

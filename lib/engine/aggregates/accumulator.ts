@@ -32,8 +32,8 @@ function runUpdates(ids: Int32Array, updates: RowUpdate[]): void {
   const names = updates.flatMap((update, i) => Object.keys(update.operands).map((name) => name + i));
   const statements = updates.map(({ code }, i) => `{ ${code.replace(/\$(\w+)/g, `$1${i}`)} }`);
   // Naming the operands' classes gives each combination a function of its own, in which they never vary.
-  const body = `/* ${operands.map((operand) => operand.constructor.name)} */ const id = ids[i]; ${statements.join(' ')}`;
-  generatedLoop('accumulate', `ids, ${names.join(', ')}`, body)(ids.length, ids, ...operands);
+  const parameters = `ids, ${names.join(', ')} /* ${operands.map((operand) => operand.constructor.name)} */`;
+  generatedLoop('accumulate', parameters, `const id = ids[i]; ${statements.join(' ')}`)(ids.length, ids, ...operands);
 }
 
 /** Adds each accumulator's input to it. */

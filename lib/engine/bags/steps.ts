@@ -67,13 +67,9 @@ function firstOfEachValue({ batch, owners }: BagRows, type: DataType): Int32Arra
   const byField = element.kind === 'record' && element.valid === null && type.kind === 'record' && type.fields;
   const table = new KeyTable([INT, ...(byField ? typesOf(byField) : [type])]);
   const columns = [fixedVector('int', owners, null), ...(byField ? element.fields : [element])];
-  const ids = table.idsOf({ length: batch.length, columns }, true);
-  const seen = new Uint8Array(table.size);
-  return rowsWhere(ids.length, (row) => {
-    const isFirst = seen[ids[row]] === 0;
-    seen[ids[row]] = 1;
-    return isFirst;
-  });
+  const firstRows = new Int32Array(batch.length);
+  table.idsOf({ length: batch.length, columns }, firstRows);
+  return firstRows.subarray(0, table.size);
 }
 
 function firstOfEachOwner(owners: Int32Array, counts: FixedVector): Int32Array {

@@ -59,7 +59,7 @@ export function plainLists(vector: Vector, type: DataType): ListVector {
 
 /** A number for each row, below the number of rows, that is the same where the values are. */
 export function identities(columns: Vector[], types: DataType[]): Int32Array {
-  return new KeyTable(types).idsOf({ columns, length: columns[0].length }, true);
+  return new KeyTable(types).insert({ columns, length: columns[0].length });
 }
 
 /** Casts values inside a function, for one whose parameter types depend on its options. */

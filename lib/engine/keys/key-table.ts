@@ -29,34 +29,50 @@ export class KeyTable {
     this.wordsTable = new WordsTable(expectedRows);
   }
 
-  /** The id of each row. A new key gets the next id if `insert` is set, and otherwise -1. */
-  idsOf({ columns, length }: Batch, insert: boolean): Int32Array {
+  /**
+   * The id of each row. A new key gets the next id if `firstRows` is given, where its row is noted,
+   * and otherwise -1.
+   */
+  idsOf({ columns, length }: Batch, firstRows?: Int32Array): Int32Array {
     if (columns.length === 0) {
       if (length > 0) this.size = 1;
       return new Int32Array(length);
     }
+    const forms = columns.map((column, i) => keyForm(column, this.types[i]));
+    const [first] = forms;
+    if (forms.length === 1 && !isFixed(first)) {
+      const ids = this.textTable(0).idsOf(plainText(first), firstRows);
+      this.size = this.textTable(0).index.size;
+      return ids;
+    }
     const words: Int32Array[] = [];
     const nullWords: Int32Array[] = [];
-    columns.forEach((column, i) => {
-      const form = keyForm(column, this.types[i]);
-      if (!isFixed(form)) {
-        words.push(this.textIds(form, i, insert));
-        return;
+    for (const [i, form] of forms.entries()) {
+      if (!isFixed(form)) words.push(this.textIds(form, i, firstRows !== undefined));
+      else {
+        words.push(...numberWords(form).map((word) => clearNulls(word, form.valid)));
+        if (form.valid) markNulls(nullWords, i, form.valid);
       }
-      words.push(...numberWords(form).map((word) => clearNulls(word, form.valid)));
-      if (form.valid) markNulls(nullWords, i, form.valid);
-    });
-    const isText = columns.length === 1 && this.textTables.length === 1;
-    const ids = isText ? words[0] : this.wordsTable.idsOf([...words, ...nullWords], insert);
-    this.size = (isText ? this.textTables[0] : this.wordsTable).size;
+    }
+    const ids = this.wordsTable.idsOf([...words, ...nullWords], firstRows);
+    this.size = this.wordsTable.index.size;
     return ids;
   }
 
+  /** The id of each row, giving new keys the next ones. */
+  insert(keys: Batch): Int32Array {
+    return onceForRepeats(keys, (rows) => this.idsOf(rows, new Int32Array(rows.length)));
+  }
+
+  private textTable(column: number): TextTable {
+    this.textTables[column] ??= new TextTable(this.types.length === 1 ? this.expectedRows : 0);
+    return this.textTables[column];
+  }
+
   private textIds(text: TextVector, column: number, insert: boolean): Int32Array {
-    this.textTables[column] ??= new TextTable(this.expectedRows);
-    const lookUp = ({ columns: [rows] }: Batch): Int32Array =>
-      this.textTables[column].idsOf(plainText(rows as TextVector), insert);
-    return onceForRepeats({ length: text.length, columns: [text] }, lookUp);
+    return onceForRepeats({ length: text.length, columns: [text] }, ({ length, columns: [rows] }) =>
+      this.textTable(column).idsOf(plainText(rows as TextVector), insert ? new Int32Array(length) : undefined),
+    );
   }
 }
 

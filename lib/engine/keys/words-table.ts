@@ -1,93 +1,43 @@
-import { generated, repeated } from '../../vector/generate.ts';
-import { mix } from '../../vector/hash-bytes.ts';
+import { repeated } from '../../vector/generate.ts';
+import { HashIndex } from './hash-index.ts';
 
-// A slot is an id plus one, then the key's words. The loops are generated for each key width, so
-// that a key stays in registers.
-
-/** Writes each row's id, and returns the table's new size. */
-type Probe = (words: Int32Array[], slots: Int32Array, size: number, insert: boolean, ids: Int32Array) => number;
-type Rehash = (from: Int32Array, slots: Int32Array) => void;
-
-/** A table with more words than this no longer fits in the processor's own cache. */
-const CACHED_WORDS = 2 ** 18;
-
-const homeSlot = (width: number): string =>
-  `${'mix('.repeat(width + 1)}0, ${repeated(width, (i) => `w${i})`, ', ')}, 0) & mask`;
-
-const storeKey = (width: number): string => repeated(width, (i) => `slots[at + ${i + 1}] = w${i};`);
-
-/** With `prefetch`, a first loop touches the slots of some rows; having no branches, it overlaps their cache misses. */
-function probeFor(width: number, prefetch: boolean): Probe {
-  const stride = width + 1;
-  const loadKey = `const ${repeated(width, (i) => `w${i} = column${i}[row]`, ', ')};`;
-  const touch = `for (let row = start; row < end; row++) { ${loadKey} ids[row] = slots[(${homeSlot(width)}) * ${stride}]; }`;
-  const source = `return function probe(words, slots, size, insert, ids) {
-    const mask = (slots.length / ${stride} - 1) | 0, ${repeated(width, (i) => `column${i} = words[${i}]`, ', ')};
-    for (let start = 0; start < ids.length; start += 256) {
-      const end = Math.min(start + 256, ids.length);
-      ${prefetch ? touch : ''}
-      for (let row = start; row < end; row++) {
-        ${loadKey}
-        let slot = ${homeSlot(width)}, at = slot * ${stride}, id = slots[at];
-        while (id !== 0 && (${repeated(width, (i) => `(slots[at + ${i + 1}] ^ w${i})`, ' | ')}) !== 0) {
-          slot = (slot + 1) & mask; at = slot * ${stride}; id = slots[at];
-        }
-        if (id === 0 && insert) { slots[at] = id = ++size; ${storeKey(width)} }
-        ids[row] = id - 1;
-      }
-    }
-    return size;
-  }`;
-  return generated(source, { mix });
+/** Code for a hash of the words `w0`, `w1` and so on, to which a word of zero adds nothing. */
+export function wordsHash(width: number): string {
+  const term = (k: number): string => `scramble(w${k}, ${Math.imul(2 * k + 1, 0x85ebca6b) ^ 0x3c6ef372})`;
+  return `(${repeated(width, term, ' + ')}) | 0`;
 }
 
-/** Words that the old keys lack are zero. */
-function rehashFor(oldWidth: number, width: number): Rehash {
-  const stride = width + 1;
-  const source = `return function rehash(from, slots) {
-    const mask = (slots.length / ${stride} - 1) | 0;
-    for (let old = 0; old < from.length; old += ${oldWidth + 1}) {
-      if (from[old] === 0) continue;
-      const ${repeated(width, (i) => `w${i} = ${i < oldWidth ? `from[old + ${i + 1}]` : 0}`, ', ')};
-      let slot = ${homeSlot(width)};
-      while (slots[slot * ${stride}] !== 0) slot = (slot + 1) & mask;
-      const at = slot * ${stride};
-      slots[at] = from[old]; ${storeKey(width)}
-    }
-  }`;
-  return generated(source, { mix });
+export function scramble(word: number, factor: number): number {
+  const product = Math.imul(word ^ (word >>> 16), factor);
+  return product ^ (product >>> 13);
 }
 
-/** The power of two of slots that keeps a table sparse even if all `incoming` rows are new. */
-export function slotsFor(size: number, incoming: number): number {
-  return 2 ** Math.ceil(Math.log2(Math.max(16, 2 * size + 1.5 * incoming)));
-}
+export const wordsMatch = (width: number): string =>
+  `(${repeated(width, (k) => `(keys[id * ${width} + ${k}] ^ w${k})`, ' | ')}) === 0`;
+
+export const storeWords = (width: number): string => repeated(width, (k) => `keys[id * ${width} + ${k}] = w${k};`);
 
 /** Numbers distinct keys of 32-bit words, from 0. Keys may get wider; missing words count as zero. */
 export class WordsTable {
-  size = 0;
+  readonly index: HashIndex;
   private width = 0;
-  private slots = new Int32Array(0);
-  private readonly expectedRows: number;
 
   constructor(expectedRows: number) {
-    this.expectedRows = expectedRows;
+    this.index = new HashIndex(expectedRows);
   }
 
-  /** The id of each row. A new key gets the next id if `insert` is set, and otherwise -1. */
-  idsOf(words: Int32Array[], insert: boolean): Int32Array {
-    const ids = new Int32Array(words[0].length);
-    this.reserve(Math.max(words.length, this.width), insert ? ids.length : 0);
-    const padded = Array.from({ length: this.width }, (_, i) => words[i] ?? new Int32Array(ids.length));
-    this.size = probeFor(this.width, this.slots.length > CACHED_WORDS)(padded, this.slots, this.size, insert, ids);
-    return ids;
-  }
-
-  private reserve(width: number, rows: number): void {
-    const current = this.slots.length / (this.width + 1);
-    if (width === this.width && this.size + rows <= 0.7 * current) return;
-    const slots = new Int32Array((width + 1) * slotsFor(this.size, Math.max(rows, this.expectedRows - this.size)));
-    if (this.size > 0) rehashFor(this.width, width)(this.slots, slots);
-    [this.slots, this.width] = [slots, width];
+  idsOf(words: Int32Array[], firstRows: Int32Array | undefined): Int32Array {
+    const [{ length }, width] = [words[0], Math.max(words.length, this.width)];
+    this.width = width;
+    this.index.reserve(firstRows ? length : 0, width);
+    const code = {
+      parameters: repeated(width, (k) => `words${k}`, ', '),
+      bindings: { scramble },
+      load: `const ${repeated(width, (k) => `w${k} = words${k}[i]`, ', ')}, rough = ${wordsHash(width)};`,
+      matches: wordsMatch(width),
+      store: storeWords(width),
+    };
+    const columns = Array.from({ length: width }, (_, k) => words[k] ?? new Int32Array(length));
+    return this.index.lookUp(length, code, columns, firstRows);
   }
 }

@@ -41,10 +41,10 @@ export class JoinTable {
   constructor(keys: Batch, types: DataType[]) {
     const dense = types.length === 1 && types[0].kind !== 'bytes' ? DenseIndex.for(keys.columns[0]) : undefined;
     const table = new KeyTable(types);
-    const ids = dense ? dense.insert(keys.columns[0]) : withoutNullKeys(table.idsOf(keys, true), keys);
+    const ids = dense ? dense.insert(keys.columns[0]) : withoutNullKeys(table.insert(keys), keys);
     this.find = dense
       ? ({ columns }) => dense.find(conform(columns[0], types[0]))
-      : (probe) => onceForRepeats(probe, (rows) => table.idsOf(rows, false));
+      : (probe) => onceForRepeats(probe, (rows) => table.idsOf(rows));
     const { size } = dense ?? table;
     if (size < keys.length || ids.includes(-1)) this.buckets = bucketRows(ids, size);
   }

@@ -9,7 +9,7 @@ export interface TaskState {
   notes: unknown[];
 }
 
-/** A step, compiled once on each thread and then run for each task. It never yields an empty batch. */
+/** A step, compiled once on each thread and then run for each task. */
 export type Operator = (batches: AsyncIterable<Batch>, task: TaskState) => AsyncIterable<Batch>;
 
 export interface OperatorContext extends TaskContext {

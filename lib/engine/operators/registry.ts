@@ -17,7 +17,7 @@ export async function operatorFor(step: Step, context: OperatorContext): Promise
     case 'project':
       return projectOperator(step, context);
     case 'unnest':
-      return unnestOperator(step);
+      return unnestOperator(step, context);
     case 'assert':
       return assertOperator(step, context);
     case 'sample':

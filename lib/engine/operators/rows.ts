@@ -1,7 +1,8 @@
 import { DataError } from '../../diagnostics/errors.ts';
 import { printValue } from '../../formats/pig-text/print.ts';
+import { packList } from '../../vector/compact.ts';
 import { valueReader } from '../../vector/read.ts';
-import { sliceBatch } from '../../vector/slice.ts';
+import { sliceBatch, slicesOf } from '../../vector/slice.ts';
 import { takeBatch } from '../../vector/take.ts';
 import { BATCH_ROWS } from '../../vector/vector.ts';
 import { compileExpressions, compileFilter } from '../expressions/compile.ts';
@@ -23,10 +24,18 @@ export async function projectOperator({ expressions }: StepOf<'project'>, contex
   return eachBatch((batch) => ({ length: batch.length, columns: evaluate(batch) }));
 }
 
-export function unnestOperator({ column, types }: StepOf<'unnest'>): Operator {
+export function unnestOperator({ column, types }: StepOf<'unnest'>, { used }: OperatorContext): Operator {
+  const isAlone = used !== undefined && [...used].every((index) => index === column);
   return async function* (batches) {
     for await (const input of batches) {
-      for (const { batch } of unnest(input, column, types[column], 2 * BATCH_ROWS)) if (batch.length > 0) yield batch;
+      const lists = input.columns[column];
+      // With no other column to repeat and no null to stand in for, the rows are just the items.
+      if (isAlone && lists.kind === 'list' && !lists.valid?.includes(0)) {
+        const items = packList(lists).items;
+        for (const { length, columns } of slicesOf({ length: items.length, columns: [items] }, 2 * BATCH_ROWS)) {
+          yield { length, columns: input.columns.with(column, columns[0]) };
+        }
+      } else for (const { batch } of unnest(input, column, types[column], 2 * BATCH_ROWS)) yield batch;
     }
   };
 }

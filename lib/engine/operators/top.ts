@@ -1,7 +1,7 @@
 import { INT, typesOf } from '../../schema/types.ts';
 import { compact, totalByteSize } from '../../vector/compact.ts';
 import { concatBatches } from '../../vector/concat.ts';
-import { slicesOf } from '../../vector/slice.ts';
+import { sliceBatch, slicesOf } from '../../vector/slice.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { take, takeBatch, takeInts } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch, type BytesVector, fixedVector, type IntVector, isFixed } from '../../vector/vector.ts';
@@ -12,6 +12,8 @@ import { compareKeys, sortRows } from '../keys/radix-sort.ts';
 import type { SortOrder, StepOf } from '../tasks/step.ts';
 import type { Operator } from './operator.ts';
 import { compileOrder } from './sort.ts';
+
+const MIN_TRIM_ROWS = 64;
 
 type KeysOf = (batch: Batch) => BytesVector;
 
@@ -34,7 +36,7 @@ class Leaders {
   private readonly groups: KeyTable;
   private batches: Batch[] = [];
   private rowCount = 0;
-  private trimAt = 2048;
+  private trimAt = MIN_TRIM_ROWS;
   /** The worst of the best, once there are enough and if there are no groups. */
   private last?: Batch;
   /** For each group that is full, the row in `keys` that later rows must reach; otherwise -1. */
@@ -57,7 +59,7 @@ class Leaders {
   }
 
   add(batch: Batch, groupKeys: Batch): void {
-    const ids = this.groups.idsOf(groupKeys, true);
+    const ids = this.groups.insert(groupKeys);
     let candidates: Batch = { length: batch.length, columns: [...batch.columns, fixedVector('int', ids, null)] };
     if (this.bounds) {
       const [keys, { keys: bounds, rows }] = [this.boundKeysOf(batch), this.bounds];
@@ -91,7 +93,7 @@ class Leaders {
     const rows = rowsWhere(all.length, (row) => wanted[row] === 1);
     const kept = { length: rows.length, columns: all.columns.map((column) => compact(take(column, rows))) };
     [this.batches, this.rowCount, this.keptBytes] = [[kept], kept.length, totalByteSize(kept.columns)];
-    this.trimAt = 2048 + 2 * kept.length;
+    this.trimAt = MIN_TRIM_ROWS + 2 * kept.length;
     return { length: kept.length, columns: kept.columns.slice(0, -1) };
   }
 }
@@ -105,11 +107,14 @@ export async function topOperator(step: StepOf<'top'>, context: TaskContext): Pr
   const boundKeysOf = needsWholeKey ? keysOf : await compileOrder({ keys: [first] }, context);
   return async function* (batches) {
     let leaders = new Leaders(step, keysOf, boundKeysOf);
+    let sliceRows = MIN_TRIM_ROWS;
     for await (const input of batches) {
-      // In short slices, so that the first sets a bound that spares sorting the rest.
-      for (const slice of slicesOf(input, BATCH_ROWS / 8)) {
-        const batch = leaders.withinReach(slice);
+      // Each slice is longer than the last, and sets a bound that spares sorting most of the next.
+      for (let start = 0; start < input.length; sliceRows = Math.min(BATCH_ROWS, 8 * sliceRows)) {
+        const end = Math.min(input.length, start + sliceRows);
+        const batch = leaders.withinReach(sliceBatch(input, start, end));
         if (batch.length > 0) leaders.add(batch, { length: batch.length, columns: groupKeysOf(batch) });
+        start = end;
       }
       if (leaders.keptBytes <= step.maxBytes) continue;
       yield* slicesOf(leaders.trim(), BATCH_ROWS);

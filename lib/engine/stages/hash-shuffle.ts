@@ -23,15 +23,15 @@ interface Shuffle {
 export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, seed = 0): Promise<Partition[]> {
   const { runner, label } = shuffle;
   const { maxPartitionBytes } = runner.budget;
-  const taskBytes = maxPartitionBytes / 8;
+  const taskBytes = maxPartitionBytes / 16;
   const estimate = inputs.reduce((sum, { flow }) => sum + bytesOf(flow), 0);
-  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(estimate / taskBytes)));
+  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(estimate / taskBytes / 1.25)));
   const hashOf = (keys: Expr[], splitFrom: number): Partitioning => ({ kind: 'hash', keys, count, seed, splitFrom });
 
   // Most aggregates leave so little that splitting it would cost more than the work that is left.
   const outputs: Chunk[][][] = [];
   for (const { flow, keys } of inputs) {
-    const results = await runner.materialise(flow, label, keys.length ? hashOf(keys, taskBytes / 16) : undefined);
+    const results = await runner.materialise(flow, label, keys.length ? hashOf(keys, taskBytes / 8) : undefined);
     outputs.push(results.map(({ chunks }) => chunks));
   }
   const whole = outputs.map((byTask) => byTask.flat());
@@ -43,7 +43,7 @@ export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, se
     split.push(await splitRest(outputs[i], flow, hashOf(keys, 0), shuffle));
   const partitions = partitionsOf(split, count);
   const fitting: Partition[] = [];
-  for (const run of runsOf(partitions, partitionBytes, taskBytes)) {
+  for (const run of runsOf(partitions, partitionBytes, taskBytes / 2)) {
     const partition = inputs.map((_, i) => run.flatMap((member) => member[i]));
     // A partition that a second split has barely shrunk is mostly one key.
     const stuck = seed > 0 && partitionBytes(partition) > 0.9 * total;

@@ -51,8 +51,8 @@ function unpacker(name: string, row: string, bits: string): Unpack {
   return rowLoop(name, 'bits, base, width, mask, picks, out', body);
 }
 
-const NARROW = 'bits.getInt32(bit >> 3, true) >>> (bit & 7)';
-const WIDE = `${NARROW} | ((bits.getUint8((bit >> 3) + 4) << 24) << (8 - (bit & 7)))`;
+const NARROW = 'bits.getInt32(bit >> 3, true) >> (bit & 7)';
+const WIDE = `((${NARROW}) & ~(-2 << (31 - (bit & 7)))) | ((bits.getUint8((bit >> 3) + 4) << 24) << (8 - (bit & 7)))`;
 
 const UNPACKERS = {
   narrow: { all: unpacker('unpackNarrow', 'i', NARROW), picked: unpacker('pickNarrow', 'picks[i]', NARROW) },

@@ -1,9 +1,12 @@
 import type { FileSystem } from '../../fs/file-system.ts';
+import type { DataType } from '../../schema/types.ts';
 import { compareBytes, rowRange } from '../../vector/arrays.ts';
+import { slice } from '../../vector/slice.ts';
 import type { ScanBatch, TaskContext } from '../../vector/source.ts';
 import { takeInts } from '../../vector/take.ts';
 import type { BytesVector, Vector } from '../../vector/vector.ts';
 import { BlockReader } from '../blocks.ts';
+import { compareKeys, keyAt } from '../key-bounds.ts';
 import { encodeKeys } from '../keys.ts';
 import { MAX_BLOCK_ROWS } from '../metadata/block-index.ts';
 import type { Run, ScanJob, ScanPiece, TableJob } from './job.ts';
@@ -57,11 +60,11 @@ function rowsInBlock(
   return shift === 0 ? rows : rows.map((row) => row + shift);
 }
 
-/** The keys of a batch in the first `count` sort columns. */
-async function readKeys(job: ScanJob, batch: ScanBatch, count: number): Promise<BytesVector> {
+/** The first `count` sort columns of a batch, and their types. */
+async function readKeyColumns(job: ScanJob, batch: ScanBatch, count: number): Promise<[Vector[], DataType[]]> {
   const types = job.keyTypes.slice(0, count);
   const positions = types.map((_, i) => job.types.length + i);
-  return encodeKeys(await batch.read(positions, null), types);
+  return [await batch.read(positions, null), types];
 }
 
 function rowsBetween({ data, starts, ends, length }: BytesVector, { from, to }: ScanPiece): Int32Array {
@@ -74,8 +77,23 @@ function rowsBetween({ data, starts, ends, length }: BytesVector, { from, to }: 
   return rows.subarray(0, count);
 }
 
+/** The first row whose key is not below `key`. Rows without nulls are in order on any leading columns. */
+function firstFrom(columns: Vector[], types: DataType[], key: Uint8Array): number {
+  let [low, high] = [0, columns[0].length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const row = columns.map((column) => slice(column, middle, middle + 1));
+    if (compareKeys(keyAt(encodeKeys(row, types), 0), key) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 async function trimmed(job: ScanJob, piece: ScanPiece, batch: ScanBatch): Promise<ScanBatch> {
-  const kept = rowsBetween(await readKeys(job, batch, job.cutColumns), piece);
+  const [{ from, to }, [columns, types]] = [piece, await readKeyColumns(job, batch, job.cutColumns)];
+  const kept = columns.some((column) => column.valid)
+    ? rowsBetween(encodeKeys(columns, types), piece)
+    : rowRange(from ? firstFrom(columns, types, from) : 0, to ? firstFrom(columns, types, to) : batch.length);
   if (kept.length === batch.length) return batch;
   return { length: kept.length, read: (positions, rows) => batch.read(positions, rows ? takeInts(kept, rows) : kept) };
 }
@@ -110,5 +128,7 @@ export async function* readSplit(
   const streams = piece.streams.map((runs) => readStream(job, piece, runs, fs));
   if (streams.length === 1) return yield* streams[0];
   const { mergeStreams } = await import('./merge.ts');
-  yield* mergeStreams(streams, job.types, (batch) => readKeys(job, batch, job.keyTypes.length));
+  yield* mergeStreams(streams, job.types, async (batch) =>
+    encodeKeys(...(await readKeyColumns(job, batch, job.keyTypes.length))),
+  );
 }

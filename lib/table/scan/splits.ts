@@ -64,19 +64,23 @@ function chooseCuts(streams: Stream[], columns: number): Uint8Array[] {
   const share = evenShare(all, Math.max(SPLIT_BYTES, 4 * overlap));
   const ends = streams
     .flatMap(({ runs, keyTypes }) =>
-      runs.map(({ keys, bytes }) => ({ ...leadingKey(keys.max, keyTypes, columns), bytes })),
+      runs.map(({ keys, bytes }, i) => {
+        const last = leadingKey(keys.max, keyTypes, columns);
+        const next = runs[i + 1] && leadingKey(runs[i + 1].keys.min, keyTypes, columns);
+        const isClean = streams.length === 1 && next?.exact && compareKeys(last.high, next.low) < 0;
+        return { ...(isClean ? next : last), isClean, bytes };
+      }),
     )
     .sort((a, b) => compareKeys(a.low, b.low));
   const cuts: Uint8Array[] = [];
   let pending = 0;
-  // Equal datetimes can differ in their offsets, the last two bytes.
-  const ignored = streams[0].keyTypes[columns - 1].kind === 'datetime' ? 2 : 0;
-  for (const { low, exact, bytes } of ends.slice(0, -1)) {
+  for (const { low, exact, isClean, bytes } of ends.slice(0, -1)) {
     pending += bytes;
-    const [cut, previous] = [low.slice(0, low.length - ignored), cuts.at(-1)];
-    if (pending < share || !exact || (previous && compareKeys(cut, previous) <= 0)) continue;
-    cuts.push(cut);
-    pending %= share;
+    const previous = cuts.at(-1);
+    // A cut between two keys goes through no block, so it is taken a little early.
+    if (pending < (isClean ? 0.7 * share : share) || !exact || (previous && compareKeys(low, previous) === 0)) continue;
+    cuts.push(low.slice());
+    pending = isClean ? 0 : pending % share;
   }
   return cuts;
 }

@@ -1,4 +1,6 @@
 import { withRoom } from '../../../vector/arrays.ts';
+import { packedOffsets } from '../../../vector/compact.ts';
+import { rowLoop } from '../../../vector/generate.ts';
 import { type BytesVector, bytesVector, type ListVector, packedListVector } from '../../../vector/vector.ts';
 import { findBytes } from './search.ts';
 
@@ -7,31 +9,34 @@ import { findBytes } from './search.ts';
 /** Kept between batches, since fresh memory costs more than the scan does. */
 let scratch: Int32Array = new Int32Array(0);
 
+/**
+ * Writes tokens' starts and ends in turn. Every position is written, and kept only where a token
+ * starts or ends, since a jump that depends on the text would be mispredicted at every word.
+ */
+const findEdges = rowLoop<[Uint8Array, Int32Array, Int32Array, Uint8Array, Int32Array, Int32Array]>(
+  'findEdges',
+  'data, starts, ends, isDelimiter, edges, offsets',
+  `const end = ends[i];
+  let previous = 1;
+  for (let at = starts[i]; at < end; at++) {
+    const current = isDelimiter[data[at]];
+    edges[carry] = at;
+    carry = (carry + (current ^ previous)) | 0;
+    previous = current;
+  }
+  edges[carry] = end;
+  carry = (carry + (previous ^ 1)) | 0;
+  offsets[i + 1] = carry >> 1;`,
+);
+
 /** The runs of bytes that are not delimiters. `isDelimiter` has a 1 or a 0 for each byte. */
 export function tokens(text: BytesVector, isDelimiter: Uint8Array): ListVector {
-  const { data, valid, length } = text;
+  const { data, starts, valid, length } = text;
+  const ends = valid ? text.ends.map((end, row) => (valid[row] ? end : starts[row])) : text.ends;
   const offsets = new Int32Array(length + 1);
-  // Starts and ends in turn. Every position is written, and kept only where a token starts or ends,
-  // since a jump that depends on the text would be mispredicted at every word.
-  let edges = scratch;
-  let count = 0;
-  for (let row = 0; row < length; row++) {
-    const start = text.starts[row];
-    const end = valid !== null && valid[row] === 0 ? start : text.ends[row];
-    if (count + end - start + 2 > edges.length) edges = withRoom(edges, count + end - start + 2);
-    let previous = 1;
-    for (let at = start; at < end; at++) {
-      const current = isDelimiter[data[at]];
-      edges[count] = at;
-      count += current ^ previous;
-      previous = current;
-    }
-    edges[count] = end;
-    count += previous ^ 1;
-    offsets[row + 1] = count >> 1;
-  }
-  scratch = edges;
-  return packedListVector(rangesOf(data, edges, count >> 1), offsets, valid);
+  scratch = withRoom(scratch, packedOffsets(text).offsets[length] + length + 1);
+  const count = findEdges(length, data, starts, ends, isDelimiter, scratch, offsets);
+  return packedListVector(rangesOf(data, scratch, count >> 1), offsets, valid);
 }
 
 /** Java's `split` for a separator that is plain text. */
@@ -59,11 +64,14 @@ export function splitAt(text: BytesVector, separator: Uint8Array, limit: number)
   return packedListVector(rangesOf(data, edges, count), offsets, valid);
 }
 
+const unzip = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'unzip',
+  'edges, starts, ends',
+  'starts[i] = edges[2 * i]; ends[i] = edges[2 * i + 1];',
+);
+
 function rangesOf(data: Uint8Array, edges: Int32Array, count: number): BytesVector {
   const [starts, ends] = [new Int32Array(count), new Int32Array(count)];
-  for (let i = 0; i < count; i++) {
-    starts[i] = edges[2 * i];
-    ends[i] = edges[2 * i + 1];
-  }
+  unzip(count, edges, starts, ends);
   return bytesVector(data, starts, ends, null);
 }
