@@ -46,6 +46,7 @@ export function generatedLoop<Args extends unknown[]>(
       ${repeated(4, (k) => `{ const i = (next + ${k}) | 0; ${body} }`, '\n      ')}
     }`;
   const source = `return function ${name}(next, end, carry, ${parameters}) {
+    next |= 0; end |= 0; carry |= 0;
     ${body.length <= MAX_UNROLLED_LENGTH ? unrolled : ''}
     for (let i = next; i < end; i++) { ${body} }
     return carry;

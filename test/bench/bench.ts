@@ -38,7 +38,7 @@ const generated = join(data, `generated-${values.rows}`);
 if (positionals.join() !== 'notebook' && !existsSync(generated)) {
   console.log(`writing ${values.rows} rows to ${data}`);
   mkdirSync(data, { recursive: true });
-  (await import(pathToFileURL(join(workload, 'generate.ts')).href)).generate(data, Number(values.rows));
+  await (await import(pathToFileURL(join(workload, 'generate.ts')).href)).generate(data, Number(values.rows));
   writeFileSync(generated, '');
 }
 

@@ -83,7 +83,7 @@ export class PageWriter extends ByteWriter {
   /** For packed numbers, which seldom compress: a sample decides whether to try. */
   probedSection(raw: Uint8Array): void {
     const probe = raw.subarray(raw.length >> 1, (raw.length >> 1) + PROBE_BYTES);
-    if (raw.length >= 2 * PROBE_BYTES && this.codec.compress(probe).length < 0.7 * PROBE_BYTES) this.section(raw);
+    if (raw.length >= 6 * PROBE_BYTES && this.codec.compress(probe).length < 0.7 * PROBE_BYTES) this.section(raw);
     else this.putSection(raw, raw.length);
   }
 

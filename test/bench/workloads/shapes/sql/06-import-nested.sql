@@ -1,0 +1,1 @@
+COPY (FROM read_json('orders.jsonl', format='newline_delimited', columns={'id':'INTEGER','buyer':'STRUCT(country VARCHAR, tier INTEGER)','items':'STRUCT(sku VARCHAR, count INTEGER)[]','tags':'MAP(VARCHAR, VARCHAR)'})) TO 'orders.parquet';

@@ -1,0 +1,1 @@
+SELECT c0, sum(c1), sum(c4), sum(c7), sum(c10), sum(c13), sum(c16), sum(c19), sum(c22), sum(c25), sum(c28), sum(c31), sum(c34), sum(c37), sum(c40), sum(c43), sum(c46), sum(c49), sum(c52), sum(c55), sum(c58) FROM 'wide.parquet' GROUP BY 1 ORDER BY 1;

@@ -1,0 +1,1 @@
+SELECT count(*), sum(length(body)) FROM 'notes.parquet' WHERE body LIKE '%wzz%';

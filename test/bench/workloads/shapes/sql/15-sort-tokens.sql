@@ -1,0 +1,1 @@
+COPY (FROM 'events.parquet' ORDER BY token) TO 'events_sorted.parquet';
