@@ -19,6 +19,12 @@ module.exports = {
       from: {},
       to: { path: '^lib/', pathNot: `^lib/(${LAYERS.join('|')})/` },
     },
+    {
+      name: 'page-only',
+      severity: 'error',
+      from: { pathNot: '^lib/notebook/page/' },
+      to: { path: '^lib/notebook/page/' },
+    },
     { name: 'unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
     {
       name: 'development-only',
@@ -30,6 +36,8 @@ module.exports = {
   options: {
     // dependency-cruiser cannot use the native TypeScript compiler.
     parser: 'swc',
+    // It cannot parse JSX either. Only the notebook's page has any, and that is in the top layer.
+    extraExtensionsToScan: ['.tsx'],
     doNotFollow: { path: 'node_modules' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
   },

@@ -9,6 +9,7 @@ import { formsOf } from '../../lib/notebook/note/forms.ts';
 import { parseNote, printNote } from '../../lib/notebook/note/json.ts';
 import { graphOf, messagesOf, newNote, newParagraph } from '../../lib/notebook/note/note.ts';
 import { tableMessage, tableOf } from '../../lib/notebook/note/result-table.ts';
+import { drawingOf } from '../../lib/notebook/page/results/drawings.ts';
 import { choicesOf, pivot } from '../../lib/notebook/page/results/pivot.ts';
 import { applyEdits } from '../../lib/pig/syntax/script-text.ts';
 
@@ -165,6 +166,7 @@ t.test('a chart combines rows by its keys and groups', async (t) => {
   const rows = ['b x 1', 'a x 2', 'b x 5', 'b y 7'].map((row) => row.split(' '));
   const table = { names: ['k', 'g', 'col_2'], rows };
   t.same(pivot(table, choicesOf(table, {})).series, [{ label: 'col_2', values: [13, 2] }]);
+  t.same(drawingOf(table, { mode: 'scatterChart' }).datasets[0].data[2], { x: 'b', y: 5 }, 'text on an axis');
   // The first has moved, and the last has had another name.
   const graph = {
     keys: [{ name: 'k', index: 1 }],

@@ -217,6 +217,30 @@ t.test('another tab follows, and a conflict on disk is put to the user', async (
   await t.resolves(region('From disk').waitFor());
 });
 
+t.test('when two tabs type in one paragraph at once, both texts are kept', async (t) => {
+  const slow = await browser.newPage();
+  let delay = Promise.resolve();
+  await slow.routeWebSocket(/./, (socket) =>
+    socket.connectToServer().onMessage((message) => delay.then(() => socket.send(message))),
+  );
+  await slow.goto(page.url());
+  const [here, there] = [page, slow].map((tab) => region('From disk', tab).getByLabel('Code', { exact: true }));
+  await there.waitFor();
+  let release;
+  delay = new Promise((resolve) => {
+    release = resolve;
+  });
+  await here.fill('%md typed here');
+  await there.fill('%md typed there');
+  release();
+  for (const tab of [page, slow]) {
+    await tab.locator('.prose', { hasText: 'typed there' }).waitFor();
+    await tab.locator('.prose', { hasText: 'typed here' }).waitFor();
+    t.same(await tab.locator('.prose', { hasText: /^typed/ }).allInnerTexts(), ['typed here', 'typed there']);
+  }
+  await slow.close();
+});
+
 t.test('the table viewer', async (t) => {
   await page.getByRole('link', { name: 'Zebra' }).click();
   await page.getByRole('link', { name: 'tutorial-customers' }).click();

@@ -105,6 +105,9 @@ t.test('any page of a table, whatever its name', async (t) => {
   );
   renameSync(`${top}/long`, `${folder}/a,{b}*`);
   const client = await connect();
+  await writeTable(`${folder}/small.zip`, [{ n: 1 }], { schema: 'n:int' });
+  t.ok((await client.call('list')).tables.includes('small.zip'));
+  t.same((await client.call('tableRows', 'small.zip', 0, 20)).rows, [['1']]);
   for (const offset of [0, 32_760, 69_990]) {
     const expected = Array.from({ length: Math.min(20, 70_000 - offset) }, (_, i) => [String(offset + i)]);
     t.same((await client.call('tableRows', 'a,{b}*', offset, 20)).rows, expected);

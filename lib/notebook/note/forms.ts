@@ -81,7 +81,7 @@ export function formsOf(text: string, note: Note): Form[] {
 }
 
 /** One form for each name. Where a name is used again, the use that says most defines it. */
-export function distinctForms(forms: Form[]): Form[] {
+function distinctForms(forms: Form[]): Form[] {
   const byName = new Map<string, Form>();
   for (const form of forms) {
     const known = byName.get(form.name);

@@ -5,7 +5,7 @@ export const MODE = 'zeppelin.pig.execType';
 export const ROW_LIMIT = 'zeppelin.pig.maxResult';
 
 export const MODES = ['local', 'spark'];
-export const USUAL_ROW_LIMIT = 1000;
+const USUAL_ROW_LIMIT = 1000;
 export const MAX_ROW_LIMIT = 100_000;
 
 export type Properties = Record<string, string>;

@@ -31,4 +31,9 @@ const PALETTE = [
   '#8893a8',
 ];
 
-export const colourOf = (index: number): string => PALETTE[index % PALETTE.length];
+/** The second time round, they are paler. */
+export function colourOf(index: number): string {
+  const colour = PALETTE[index % PALETTE.length];
+  const pale = (channel: string): string => ((Number.parseInt(channel, 16) + 255) >> 1).toString(16);
+  return Math.floor(index / PALETTE.length) % 2 === 0 ? colour : colour.replace(/\w\w/g, pale);
+}

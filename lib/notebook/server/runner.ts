@@ -134,8 +134,9 @@ export class Runner {
       this.onActivity(this.activity);
       const hasSucceeded = await done;
       this.running = undefined;
-      this.dropWaiting((other) => !hasSucceeded && other.series === series);
+      if (!hasSucceeded) this.dropWaiting((other) => other.series === series);
     }
+    this.onActivity(this.activity);
     this.draining = undefined;
   }
 

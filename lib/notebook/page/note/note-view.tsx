@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { noteForms } from '../../note/forms.ts';
+import { formsOf, noteForms } from '../../note/forms.ts';
+import { headingOf } from '../../note/heading.ts';
 import type { Paragraph } from '../../note/note.ts';
 import type { Saving } from '../../protocol.ts';
 import { Button, Failure, Field, Menu } from '../controls.tsx';
@@ -67,11 +68,13 @@ function Slot({ live, paragraph }: { live: LiveNote; paragraph: Paragraph }): VN
   const { note, activity } = live.value;
   const running = activity.running?.id === paragraph.id ? activity.running : undefined;
   const state = running ? 'running' : activity.waiting.includes(paragraph.id) ? 'waiting' : 'idle';
-  // Its forms depend on what the other paragraphs declare.
-  const context = paragraph.text.includes('${') && note;
+  // Other paragraphs decide which of its forms are Pig's parameters, and note-wide values show in Markdown.
+  const forms = formsOf(paragraph.text, note);
+  const showsSharedValue =
+    forms.some(({ isNoteWide }) => isNoteWide) && headingOf(paragraph.text).interpreter === 'markdown';
   return useMemo(
     () => <ParagraphView live={live} paragraph={paragraph} state={state} progress={running?.progress} />,
-    [paragraph, state, running, context],
+    [paragraph, state, running, forms.length, showsSharedValue && note],
   );
 }
 

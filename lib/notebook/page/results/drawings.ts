@@ -16,6 +16,7 @@ export interface Drawing {
 }
 
 const MAX_MARKED_POINTS = 40;
+const MAX_NAMED_KEYS = 16;
 const MAX_SLICES_IN_LEGEND = 24;
 
 const titled = (text: string): ScaleOptions => ({ title: { display: text !== '', text } });
@@ -24,12 +25,18 @@ const namesOf = (choices: ColumnChoice[]): string => choices.map(({ name }) => n
 /** Years are numbers too, and must not read "2,024". */
 const PLAIN_NUMBERS = {
   type: 'linear',
-  ticks: { format: { useGrouping: 'min2' }, maxRotation: 0, includeBounds: false },
+  ticks: { format: { useGrouping: 'min2' }, maxRotation: 0 },
 };
 
-function keyedScales({ keys, values }: Choices, stacked: boolean, x: object = {}): Drawing['scales'] {
+function keyedScales({ keys, values }: Choices, labels: string[], stacked: boolean, x: object = {}): Drawing['scales'] {
   return {
-    x: { ...titled(namesOf(keys)), stacked, grid: { display: false }, ticks: { autoSkipPadding: 8 }, ...x },
+    x: {
+      ...titled(namesOf(keys)),
+      stacked,
+      grid: { display: false },
+      ticks: { autoSkip: labels.length > MAX_NAMED_KEYS },
+      ...x,
+    },
     y: { ...titled(values.length === 1 ? valueLabel(values[0]) : ''), stacked },
   } as Drawing['scales'];
 }
@@ -46,7 +53,7 @@ function bars(table: ResultTable, graph: Graph): Drawing {
     borderRadius: 2,
     maxBarThickness: 72,
   }));
-  const scales = keyedScales(choices, !!graph.setting?.multiBarChart?.stacked);
+  const scales = keyedScales(choices, labels, !!graph.setting?.multiBarChart?.stacked);
   return { type: 'bar', labels, datasets, scales, legend: legendFor(choices), omitted };
 }
 
@@ -69,7 +76,7 @@ function lines(table: ResultTable, graph: Graph, isArea: boolean): Drawing {
       spanGaps: true,
     } as ChartDataset;
   });
-  const scales = keyedScales(choices, isArea, isLinear ? { ...PLAIN_NUMBERS, bounds: 'data', stacked: false } : {});
+  const scales = keyedScales(choices, labels, isArea, isLinear ? { ...PLAIN_NUMBERS, stacked: false } : {});
   if (isArea) Object.assign(scales.y, { beginAtZero: true });
   return { type: 'line', labels: isLinear ? undefined : labels, datasets, scales, legend: legendFor(choices), omitted };
 }
@@ -90,13 +97,15 @@ function pie(table: ResultTable, graph: Graph): Drawing {
 }
 
 /** An axis for a column, and where a cell lies on it. */
-function scatterAxis(table: ResultTable, { name, index }: ColumnChoice): [ScaleOptions, (row: Cell[]) => number] {
+function scatterAxis(
+  table: ResultTable,
+  { name, index }: ColumnChoice,
+): [ScaleOptions, (row: Cell[]) => number | string] {
   if (isNumericColumn(table, index))
     return [{ ...titled(name), ...PLAIN_NUMBERS } as ScaleOptions, (row) => Number(row[index] ?? Number.NaN)];
   const labels = [...new Set(table.rows.map((row) => row[index] ?? 'null'))];
-  const places = new Map(labels.map((label, i) => [label, i]));
   const scale = { ...titled(name), type: 'category', labels, offset: true } as ScaleOptions;
-  return [scale, (row) => places.get(row[index] ?? 'null') as number];
+  return [scale, (row) => row[index] ?? 'null'];
 }
 
 function scatter(table: ResultTable, graph: Graph): Drawing {
@@ -114,7 +123,7 @@ function scatter(table: ResultTable, graph: Graph): Drawing {
   }));
   return {
     type: 'scatter',
-    datasets,
+    datasets: datasets as ChartDataset[],
     scales: { x, y },
     legend: group ? 'top' : false,
     omitted: groups.length - datasets.length,

@@ -38,7 +38,7 @@ export function TableResult({ message, name, graph, onGraph, downloadWhole }: Ta
   const table = useMemo(() => tableOf(message), [message]);
   const frame = useRef<HTMLDivElement>(null);
   const [mode, , viewName] = VIEWS.find(([known]) => known === graph.mode) ?? VIEWS[0];
-  const isChart = mode !== 'table';
+  const isChart = mode !== 'table' && table.rows.length > 0;
   const downloadCsv = (): void =>
     table.cut
       ? downloadWhole?.(`${name}.csv`)
