@@ -226,7 +226,7 @@ t.test('when two tabs type in one paragraph at once, both texts are kept', async
   await slow.goto(page.url());
   const [here, there] = [page, slow].map((tab) => region('From disk', tab).getByLabel('Code', { exact: true }));
   await there.waitFor();
-  let release;
+  let release = () => {};
   delay = new Promise((resolve) => {
     release = resolve;
   });
