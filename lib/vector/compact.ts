@@ -148,7 +148,7 @@ export function compact(vector: Vector): Vector {
 export const compactBatch = ({ length, columns }: Batch): Batch => ({ length, columns: columns.map(compact) });
 
 /** About how many bytes a vector keeps alive. */
-export function byteSize(vector: Vector): number {
+function byteSize(vector: Vector): number {
   if (isFixed(vector)) return vector.values.byteLength;
   switch (vector.kind) {
     case 'bytes':

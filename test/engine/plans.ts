@@ -6,7 +6,7 @@ import { toValues } from '../../lib/vector/read.ts';
 import { decodedBatch } from '../../lib/vector/source.ts';
 import { recordVector } from '../../lib/vector/vector.ts';
 
-export const fieldsOf = (types) => types.map((type, i) => ({ name: `c${i}`, type }));
+const fieldsOf = (types) => types.map((type, i) => ({ name: `c${i}`, type }));
 
 export const col = (plan, index) => column(index, plan.fields[index].type);
 
@@ -33,7 +33,7 @@ export const project = (input, expressions) =>
     { expressions },
   );
 
-export const FILES = { cwd: process.cwd(), mounts: {}, properties: {} };
+const FILES = { cwd: process.cwd(), mounts: {}, properties: {} };
 
 export async function rowsOf(plan, options = {}) {
   const rows = [];

@@ -44,7 +44,9 @@ export function textFiles(folder: string) {
 
   async function write(name, schema, rows, options = {}) {
     const format = await findFormat(formatOfPath(name));
-    const run = await (await format.openSink({ kind: 'file', fs, path: name, overwrite: true }, schema, options)).begin();
+    const run = await (
+      await format.openSink({ kind: 'file', fs, path: name, overwrite: true }, schema, options)
+    ).begin();
     const batches = slicesOf(fromRows(rows, schema), options.batchRows ?? 7);
     try {
       const writer = await findWriter(run.writer);

@@ -16,7 +16,11 @@ export const namesIn = ({ cells }: HeadRow): string[] => identifiersOf(cells.map
 export function positionsByName(header: HeadRow, schema: Schema): number[] | undefined {
   const places = new Map<string, number>();
   const names = namesIn(header);
-  for (const spell of [(i: number) => names[i].toLowerCase(), (i: number) => names[i], (i: number) => header.cells[i]]) {
+  for (const spell of [
+    (i: number) => names[i].toLowerCase(),
+    (i: number) => names[i],
+    (i: number) => header.cells[i],
+  ]) {
     for (let i = 0; i < names.length; i++) places.set(spell(i), i);
   }
   const positions = schema.map(({ name }) => places.get(name) ?? places.get(name.toLowerCase()) ?? -1);

@@ -52,7 +52,8 @@ function rowsOf(head: Chunk & { isWhole: boolean }, delimiter: number, quotes: b
   const count = Math.min(MAX_ROWS, Math.max(0, tokens.rowCount - (head.isWhole ? 0 : 1)));
   const { starts, ends, items } = allFields(head, tokens, rowRange(0, count), true);
   const text = unquoteFields(items as BytesVector, tokens);
-  const startOf = (row: number): number => head.origin.offset + (row < tokens.rowCount ? tokens.rowStarts[row] : head.data.length);
+  const startOf = (row: number): number =>
+    head.origin.offset + (row < tokens.rowCount ? tokens.rowStarts[row] : head.data.length);
   return Array.from(starts, (first, row) => ({
     cells: Array.from(rowRange(first, ends[row]), (item) => textAt(text, item)),
     start: startOf(row),
@@ -90,7 +91,8 @@ function score(rows: HeadRow[], isUsual: boolean): number {
   const first = body[0]?.cells.length ?? 0;
   if (isUsual) return first > 1 ? Math.max(1, width > 1 ? count : 0) : 0;
   // One name above rows of words is a file of one column, whatever the words hold.
-  const isOneColumn = rows[0]?.cells.length === 1 && /^\w+$/.test(rows[0].cells[0]) && !body.some(({ cells }) => cells.some(isNumeric));
+  const isOneColumn =
+    rows[0]?.cells.length === 1 && /^\w+$/.test(rows[0].cells[0]) && !body.some(({ cells }) => cells.some(isNumeric));
   return first > 1 && width > 1 && !isOneColumn && count >= body.length * 0.6 ? count : 0;
 }
 
@@ -105,7 +107,13 @@ function findDelimiter(read: (delimiter: number) => HeadRow[], usual: number): n
 }
 
 /** A file's delimiter, unless it is `given`, and its first rows. */
-export async function readLayout(fs: FileSystem, file: TextFile, usual: number, given: number | undefined, quotes: boolean): Promise<Head> {
+export async function readLayout(
+  fs: FileSystem,
+  file: TextFile,
+  usual: number,
+  given: number | undefined,
+  quotes: boolean,
+): Promise<Head> {
   let head = await readHead(fs, file);
   while (!head.isWhole && head.data.length < MAX_HEAD_BYTES && rowsOf(head, given ?? usual, quotes).length < 3) {
     head = await readHead(fs, file, head.data.length * 4);

@@ -75,7 +75,8 @@ export class CsvRows {
   private isPadded(row: number, start: number, end: number): boolean {
     const { tokens, file, chunk } = this;
     const width = widthOf(tokens, row);
-    if (width > file.width && this.isEmpty(tokens.fieldEnds[tokens.firstFields[row] + file.width - 1], end)) return true;
+    if (width > file.width && this.isEmpty(tokens.fieldEnds[tokens.firstFields[row] + file.width - 1], end))
+      return true;
     if (this.isEmpty(start, end)) return false;
     const message = `expected ${file.width} field${file.width === 1 ? '' : 's'} but found ${width}: ${excerpt(chunk.data, start, end)}`;
     const help =
@@ -97,8 +98,14 @@ export class CsvRows {
     const position = this.file.positions ? this.file.positions[column] : column;
     const text = fieldText(this.chunk, this.tokens, position < 0 ? this.chunk.data.length + 1 : position, rows);
     if (!this.file.spaced || position === 0) return text;
-    const starts = text.starts.map((start, row) => (start < text.ends[row] && text.data[start] === SPACE ? start + 1 : start));
-    return { ...text, starts, valid: Uint8Array.from(starts, (start, row) => (isNull(text, row) || start === text.ends[row] ? 0 : 1)) };
+    const starts = text.starts.map((start, row) =>
+      start < text.ends[row] && text.data[start] === SPACE ? start + 1 : start,
+    );
+    return {
+      ...text,
+      starts,
+      valid: Uint8Array.from(starts, (start, row) => (isNull(text, row) || start === text.ends[row] ? 0 : 1)),
+    };
   }
 
   unquoted(written: BytesVector): BytesVector {
@@ -112,7 +119,8 @@ export function withDecimalPoints(text: BytesVector): BytesVector {
   const { data, starts, ends } = text;
   return rewriteText(text, 1, (row, out, from) => {
     let at = from;
-    for (let i = starts[row]; i < ends[row]; i++) out[at++] = data[i] === COMMA ? POINT : data[i] === POINT ? COMMA : data[i];
+    for (let i = starts[row]; i < ends[row]; i++)
+      out[at++] = data[i] === COMMA ? POINT : data[i] === POINT ? COMMA : data[i];
     return at;
   });
 }

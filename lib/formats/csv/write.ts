@@ -33,14 +33,21 @@ function printRows(job: CsvJob, { length, columns }: Batch): Uint8Array {
     const cell = unquotedCell(columns[i], type, job, name);
     const isText = cell.vector.kind === 'bytes' || cell.vector.kind === 'dictionary';
     if (!isText && !/[\w.-]/.test(separator)) return cell;
-    return { vector: changeText(isText ? (cell.vector as TextVector) : cellText(cell), (text) => quoteFields(text, quoting)) };
+    return {
+      vector: changeText(isText ? (cell.vector as TextVector) : cellText(cell), (text) => quoteFields(text, quoting)),
+    };
   });
   return joinCells(length, cells, listLiterals(cells.length, '', separator, '\n'), '').data;
 }
 
 export const encoder = textEncoder(printRows);
 
-export function openDelimitedSink(destination: Destination, schema: Schema, options: WriteOptions, format: 'csv' | 'tsv'): Promise<Sink> {
+export function openDelimitedSink(
+  destination: Destination,
+  schema: Schema,
+  options: WriteOptions,
+  format: 'csv' | 'tsv',
+): Promise<Sink> {
   const delimiter = delimiterOf(options.delimiter ?? (format === 'csv' ? ',' : '\t'));
   const job: CsvJob = { schema, delimiter, bytes: options.bytes, compression: compressionOf(destination) };
   if (options.header !== false) {

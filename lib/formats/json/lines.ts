@@ -11,7 +11,9 @@ export interface JsonJob extends TextJob {
   style: JsonStyle;
 }
 
-export const encoder = textEncoder<JsonJob>(({ schema, style }, batch) => printObjects(batch, schema, style, ['', '\n']).data);
+export const encoder = textEncoder<JsonJob>(
+  ({ schema, style }, batch) => printObjects(batch, schema, style, ['', '\n']).data,
+);
 
 export const linesEncoding = (job: JsonJob, extension: string): Encoding<JsonJob, Uint8Array> => ({
   format: 'jsonl',
@@ -21,4 +23,7 @@ export const linesEncoding = (job: JsonJob, extension: string): Encoding<JsonJob
 });
 
 export const openSink: Format['openSink'] = (destination, schema, { bytes }) =>
-  openEncodedSink(destination, linesEncoding({ schema, style: { bytes }, compression: compressionOf(destination) }, '.jsonl'));
+  openEncodedSink(
+    destination,
+    linesEncoding({ schema, style: { bytes }, compression: compressionOf(destination) }, '.jsonl'),
+  );

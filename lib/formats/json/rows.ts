@@ -21,7 +21,9 @@ export function layoutOf({ data, origin }: Chunk): JsonLayout {
     const breaks = (from: number, to: number): boolean => data.subarray(from, to).includes(LF);
     if (!breaks(start, end) && breaks(end, skipSpace(view, end, data.length))) return { kind: 'lines' };
   }
-  return data[start] === OPEN_ARRAY && !isFollowed ? { kind: 'array', opensAt: origin.offset + start } : { kind: 'values' };
+  return data[start] === OPEN_ARRAY && !isFollowed
+    ? { kind: 'array', opensAt: origin.offset + start }
+    : { kind: 'values' };
 }
 
 /** Finds the rows of one file, chunk after chunk. */

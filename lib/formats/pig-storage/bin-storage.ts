@@ -1,6 +1,15 @@
 import { DataError } from '../../diagnostics/errors.ts';
 import type { FileSystem } from '../../fs/file-system.ts';
-import { BYTES, collectionOf, type DataType, OPEN_RECORD, recordOf, type Schema, sameType, typesOf } from '../../schema/types.ts';
+import {
+  BYTES,
+  collectionOf,
+  type DataType,
+  OPEN_RECORD,
+  recordOf,
+  type Schema,
+  sameType,
+  typesOf,
+} from '../../schema/types.ts';
 import { readFields } from '../../table/pig/decode.ts';
 import { columnWriter } from '../../table/pig/encode.ts';
 import { countInside, type RowBytes, skipDatum } from '../../table/pig/skip.ts';
@@ -49,7 +58,10 @@ function tuplesOf({ data, origin }: Chunk): { block: RowBytes; starts: Int32Arra
   const { starts, length } = findTuples(block);
   if (length === data.length) return { block, starts: Int32Array.from(starts) };
   const problem = origin.offset + length === 0 ? 'was not written by BinStorage' : 'is damaged or cut short';
-  throw new DataError('pig.bin-storage', `${origin.path} ${problem}: there is no whole tuple at byte ${origin.offset + length}`);
+  throw new DataError(
+    'pig.bin-storage',
+    `${origin.path} ${problem}: there is no whole tuple at byte ${origin.offset + length}`,
+  );
 }
 
 const openRecords = (block: RowBytes, starts: Int32Array): ListVector =>
@@ -88,7 +100,12 @@ export const reader = recordReader<null>(({ schema, columns }) => ({
       return { rows, read: (column, chosen) => asVariant(fieldOf(records, column, chosen), BYTES) };
     }
     const cursors = starts.map((start) => start + HEAD_BYTES.record);
-    const { fields } = readFields(block, cursors, typesOf(schema), columns.map((index) => ({ index })));
+    const { fields } = readFields(
+      block,
+      cursors,
+      typesOf(schema),
+      columns.map((index) => ({ index })),
+    );
     return { rows, read: (column, chosen) => take(fields[column], chosen) };
   },
 }));

@@ -1,6 +1,6 @@
-import { rowRange } from '../../vector/arrays.ts';
 import { isAscii } from 'node:buffer';
 import type { Schema, SimpleType } from '../../schema/types.ts';
+import { rowRange } from '../../vector/arrays.ts';
 import { valueReader } from '../../vector/read.ts';
 import { take } from '../../vector/take.ts';
 import { encodeText } from '../../vector/utf8.ts';
@@ -78,7 +78,11 @@ export const reader = recordReader<FixedWidthSettings>(({ schema, settings }, _,
 });
 
 /** Each text at the right of its column. `shorten` is asked about those that do not fit. */
-export function layOutLine(texts: string[], columns: FixedColumn[], shorten: (i: number, width: number) => string): string {
+export function layOutLine(
+  texts: string[],
+  columns: FixedColumn[],
+  shorten: (i: number, width: number) => string,
+): string {
   const cells = texts.map((text, i) => {
     const { start, end = start + text.length } = columns[i];
     const gap = Math.max(0, start - (i === 0 ? 0 : (columns[i - 1].end ?? start)));
@@ -92,7 +96,11 @@ const formats: Intl.NumberFormat[] = [];
 /** With as many decimals as fit, rounded as Java's `String.format` does; empty if none do. */
 function roundToFit(value: number, width: number): string {
   for (let digits = Math.min(20, width - 2); digits >= 0; digits--) {
-    formats[digits] ??= new Intl.NumberFormat('en', { useGrouping: false, minimumFractionDigits: digits, maximumFractionDigits: digits });
+    formats[digits] ??= new Intl.NumberFormat('en', {
+      useGrouping: false,
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+    });
     const text = formats[digits].format(value);
     if (text.length <= width) return Number.isFinite(value) ? text : '';
   }
@@ -103,11 +111,16 @@ export const encoder = textEncoder<TextJob & { schema: Schema; columns: FixedCol
   const readers = job.schema.map(({ type }, i) => valueReader(batch.columns[i], type));
   const lines = Array.from({ length: batch.length }, (_, row) => {
     const values = readers.map((read) => read(row));
-    const texts = job.schema.map(({ type }, i) => printValue(type.kind === 'datetime' && values[i] ? inUtc(values[i]) : values[i], type));
+    const texts = job.schema.map(({ type }, i) =>
+      printValue(type.kind === 'datetime' && values[i] ? inUtc(values[i]) : values[i], type),
+    );
     return layOutLine(texts, job.columns, (i, width) => {
       const { name, type } = job.schema[i];
       const text = type.kind === 'float' || type.kind === 'double' ? roundToFit(values[i] as number, width) : '';
-      const tally = tallies.of('pig.fixed-width', `field "${name || `$${i}`}" was too wide for its column, and was ${text ? 'rounded' : 'left blank'}`);
+      const tally = tallies.of(
+        'pig.fixed-width',
+        `field "${name || `$${i}`}" was too wide for its column, and was ${text ? 'rounded' : 'left blank'}`,
+      );
       tally.count++;
       tally.sample ??= { text: texts[i] };
       return text;

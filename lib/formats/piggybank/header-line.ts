@@ -18,5 +18,7 @@ export async function firstLine(fs: FileSystem, files: TextFile[]): Promise<numb
 export function headerTest(line: number[] | undefined): (data: Uint8Array, start: number, end: number) => boolean {
   const header = Uint8Array.from(line ?? []);
   return (data, start, end) =>
-    line !== undefined && end - start === header.length && compareBytes(data, start, end, header, 0, header.length) === 0;
+    line !== undefined &&
+    end - start === header.length &&
+    compareBytes(data, start, end, header, 0, header.length) === 0;
 }

@@ -32,14 +32,19 @@ const HELD_BYTES = 64 * 2 ** 20;
 
 /** As in Pig, a slash becomes a dash. What would be no name, or would lead out of the folder, is spelt with %. */
 const folderName = (key: string): string =>
-  key.replaceAll('/', '-').replace(/^\.\.?$|[\\\p{Cc}]/gu, (text) => Buffer.from(text).toString('hex').replace(/../g, '%$&')) || '%';
+  key
+    .replaceAll('/', '-')
+    .replace(/^\.\.?$|[\\\p{Cc}]/gu, (text) => Buffer.from(text).toString('hex').replace(/../g, '%$&')) || '%';
 
 function keyTexts({ schema, keys }: MultiJob, { length, columns }: Batch): BytesVector[] {
   if (schema) return keys.map((key) => printTextVector(columns[key], schema[key].type));
   const records = columns[0] as ListVector;
   const last = Math.max(...keys);
   if (records.starts.some((start, row) => start + last >= records.ends[row])) {
-    throw new DataError('pig.multi-storage', `MultiStorage divides rows by field $${last}, but a row has no such field`);
+    throw new DataError(
+      'pig.multi-storage',
+      `MultiStorage divides rows by field $${last}, but a row has no such field`,
+    );
   }
   return keys.map((key) => printTextVector(fieldOf(records, key, rowRange(0, length)), BYTES));
 }
@@ -49,11 +54,17 @@ function printLines({ schema, keys, removeKeys, delimiter }: MultiJob, batch: Ba
   if (!removeKeys) return printRows(batch, schema, layout);
   // Pig puts a delimiter after every field but the last, so an empty field stays where the last one is removed.
   const keptOf = (width: number): number[] =>
-    Array.from(rowRange(0, width), (i) => (keys.includes(i) ? -1 : i)).filter((kept, i) => kept >= 0 || i === width - 1);
+    Array.from(rowRange(0, width), (i) => (keys.includes(i) ? -1 : i)).filter(
+      (kept, i) => kept >= 0 || i === width - 1,
+    );
   if (schema) {
     const kept = keptOf(schema.length);
     const columns = kept.map((i) => batch.columns[i] ?? constant(null, BYTES, batch.length));
-    return printRows({ length: batch.length, columns }, kept.map((i) => schema[i] ?? { name: '', type: BYTES }), layout);
+    return printRows(
+      { length: batch.length, columns },
+      kept.map((i) => schema[i] ?? { name: '', type: BYTES }),
+      layout,
+    );
   }
   const { starts, ends, items } = batch.columns[0] as ListVector;
   const [order, offsets] = [[] as number[], new Int32Array(batch.length + 1)];
@@ -75,7 +86,10 @@ export const encoder: Pick<Encoder<MultiJob, Piece>, 'encode'> = {
         if (!groups.has(folder)) groups.set(folder, []);
         groups.get(folder)?.push(row);
       }
-      yield Array.from(groups, ([folder, rows]) => [folder, packBytes(take(lines, Int32Array.from(rows))).data.slice()]);
+      yield Array.from(groups, ([folder, rows]) => [
+        folder,
+        packBytes(take(lines, Int32Array.from(rows))).data.slice(),
+      ]);
     }
   },
 };

@@ -19,7 +19,9 @@ export interface RegexSettings {
 /** The groups of each line in which the pattern is found. */
 export const reader = recordReader<RegexSettings>(({ schema, settings }, _, context) => {
   const pattern = new RegExp(settings.source, settings.flags);
-  const skip = countIn(context.tallies.of('pig.unmatched-line', "a line that does not match the loader's pattern was skipped"));
+  const skip = countIn(
+    context.tallies.of('pig.unmatched-line', "a line that does not match the loader's pattern was skipped"),
+  );
   return {
     parse(chunk) {
       const lines = linesOf(chunk);

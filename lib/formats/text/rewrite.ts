@@ -12,7 +12,8 @@ export function hasSpecialBytes({ data, starts, ends }: BytesVector, first: numb
   for (let row = 0; row < starts.length; row++) {
     const end = ends[row];
     if (end - starts[row] < 4) {
-      for (let at = starts[row]; at < end; at++) if (data[at] < SPACE || data[at] === first || data[at] === second) return true;
+      for (let at = starts[row]; at < end; at++)
+        if (data[at] < SPACE || data[at] === first || data[at] === second) return true;
       continue;
     }
     let found = 0;
@@ -29,7 +30,11 @@ export function hasSpecialBytes({ data, starts, ends }: BytesVector, first: numb
 export type Rewrite = (row: number, out: Uint8Array, at: number) => number;
 
 /** New text for each value that is not null. It may take `growth` bytes for each old one, and four more. */
-export function rewriteText({ starts, ends, valid, length }: BytesVector, growth: number, rewrite: Rewrite): BytesVector {
+export function rewriteText(
+  { starts, ends, valid, length }: BytesVector,
+  growth: number,
+  rewrite: Rewrite,
+): BytesVector {
   let room = 4 * length;
   for (let row = 0; row < length; row++) room += growth * (ends[row] - starts[row]);
   checkExtent(room);

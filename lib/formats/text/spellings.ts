@@ -28,7 +28,9 @@ function parseFaithfulDouble(text: string): number | undefined {
   const digitsOf = (printed: string): string => significant(printed.replace(/e.*|[-.]/g, ''));
   if (digits === digitsOf(String(value))) return value;
   // Java and C print up to 18 digits, where fewer would do.
-  return digits.length <= (/e/i.test(text) ? 18 : 17) && digits === digitsOf(value.toPrecision(digits.length)) ? value : undefined;
+  return digits.length <= (/e/i.test(text) ? 18 : 17) && digits === digitsOf(value.toPrecision(digits.length))
+    ? value
+    : undefined;
 }
 
 /** For an inferred type, which takes only text that it keeps whole: `007` and `+1` are not numbers. */

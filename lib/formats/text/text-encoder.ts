@@ -1,6 +1,6 @@
-import type { TaskContext } from '../../vector/source.ts';
 import { type Compression, compressionOfName, loadStreamCodec } from '../../codecs/streams/registry.ts';
 import { slicesOf } from '../../vector/slice.ts';
+import type { TaskContext } from '../../vector/source.ts';
 import { encodeText } from '../../vector/utf8.ts';
 import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
 import type { Destination, Encoder } from '../format.ts';
@@ -22,7 +22,9 @@ export async function compressorOf({ compression }: TextJob): Promise<(text: Uin
 }
 
 /** Each batch is compressed on its own, so in parallel; gzip and bzip2 read such members as one text. */
-export function textEncoder<Job extends TextJob>(print: (job: Job, batch: Batch, context: TaskContext) => Uint8Array): Encoder<Job> {
+export function textEncoder<Job extends TextJob>(
+  print: (job: Job, batch: Batch, context: TaskContext) => Uint8Array,
+): Encoder<Job> {
   return {
     async *encode(job, batches, context) {
       const compress = await compressorOf(job);

@@ -28,14 +28,18 @@ async function* storedBytes(fs: FileSystem, path: string, firstRead: number): As
   const file = await fs.open(path);
   try {
     for (let at = 0, size = firstRead; at < file.size; at += size, size = READ_BYTES) {
- yield await file.read(at, Math.min(size, file.size - at));
-}
+      yield await file.read(at, Math.min(size, file.size - at));
+    }
   } finally {
     await file.close();
   }
 }
 
-async function* uncompressedBytes(fs: FileSystem, { path, size, compression }: TextFile, firstRead: number): AsyncGenerator<Uint8Array> {
+async function* uncompressedBytes(
+  fs: FileSystem,
+  { path, size, compression }: TextFile,
+  firstRead: number,
+): AsyncGenerator<Uint8Array> {
   if (!compression || size === 0) return yield* storedBytes(fs, path, firstRead);
   const codec = await loadStreamCodec(compression);
   try {

@@ -28,9 +28,13 @@ export function parseDelimiter(argument: string): number {
 
 /** One of a few words, in any letter case. The first is the default. */
 export function parseChoice<Word extends string>(name: string, argument: string | undefined, words: Word[]): Word {
-  const word = argument === undefined ? words[0] : words.find((choice) => choice.toLowerCase() === argument.toLowerCase());
+  const word =
+    argument === undefined ? words[0] : words.find((choice) => choice.toLowerCase() === argument.toLowerCase());
   if (word) return word;
-  throw badArgument(`${name} does not know '${argument}'`, didYouMean(argument ?? '', words) ?? `write one of ${words.join(', ')}`);
+  throw badArgument(
+    `${name} does not know '${argument}'`,
+    didYouMean(argument ?? '', words) ?? `write one of ${words.join(', ')}`,
+  );
 }
 
 /** The schema of the rows to store, for a storer that cannot do without one. */

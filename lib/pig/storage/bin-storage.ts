@@ -15,10 +15,21 @@ export const load: Loader = async (request) => {
   const files = (await textFilesOf(request)).map(({ path, size }) => ({ path, size }));
   const found = await firstTupleSchema(fs, files);
   const schema = declared ? declared.map((_, i) => found?.[i] ?? { name: '', type: BYTES }) : found;
-  return textSource({ reader: 'bin-storage', files, schema, settings: null, divide: (file) => divideAtRecords(fs, file, cutAtTuple) });
+  return textSource({
+    reader: 'bin-storage',
+    files,
+    schema,
+    settings: null,
+    divide: (file) => divideAtRecords(fs, file, cutAtTuple),
+  });
 };
 
 export const store: Storer = (request) => {
   checkArgumentCount('BinStorage', request.args, 0, 1);
-  return openEncodedSink(folderOf(request), { format: 'bin-storage', encoder, job: { schema: request.schema }, extension: '' });
+  return openEncodedSink(folderOf(request), {
+    format: 'bin-storage',
+    encoder,
+    job: { schema: request.schema },
+    extension: '',
+  });
 };

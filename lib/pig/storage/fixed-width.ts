@@ -10,17 +10,21 @@ import { folderOf } from './text-output.ts';
 
 /** Ranges as `cut -c` takes them: `-5, 7-10, 12, 14-`. */
 function parseColumns(text: string): FixedColumn[] {
-  return text.replace(/,\s*$/, '').split(',').map((range) => {
-    const [, first, dash, last] = /^(\d{0,7})\s*(-?)\s*(\d{0,7})$/.exec(range.trim()) ?? [];
-    const start = first || !dash ? Number(first) - 1 : 0;
-    const end = dash ? (last ? Number(last) : undefined) : start + 1;
-    if (start >= 0 && (end === undefined || end > start) && (dash || !last)) return { start, end };
-    throw badArgument(`"${range.trim()}" is not a range of columns`, "count from 1, as in '-5, 7-10, 12, 14-'");
-  });
+  return text
+    .replace(/,\s*$/, '')
+    .split(',')
+    .map((range) => {
+      const [, first, dash, last] = /^(\d{0,7})\s*(-?)\s*(\d{0,7})$/.exec(range.trim()) ?? [];
+      const start = first || !dash ? Number(first) - 1 : 0;
+      const end = dash ? (last ? Number(last) : undefined) : start + 1;
+      if (start >= 0 && (end === undefined || end > start) && (dash || !last)) return { start, end };
+      throw badArgument(`"${range.trim()}" is not a range of columns`, "count from 1, as in '-5, 7-10, 12, 14-'");
+    });
 }
 
 function checkCount(schema: Schema, columns: FixedColumn[]): void {
-  if (schema.length > columns.length) throw badArgument(`there are ${schema.length} fields, but only ${columns.length} ranges of columns`);
+  if (schema.length > columns.length)
+    throw badArgument(`there are ${schema.length} fields, but only ${columns.length} ranges of columns`);
 }
 
 export const load: Loader = async (request) => {
@@ -43,5 +47,10 @@ export const store: Storer = (request) => {
   checkCount(schema, columns);
   const names = schema.map(({ name }) => name);
   const head = args[1]?.toUpperCase() === 'WRITE_HEADER' ? layOutLine(names, columns, () => '') : undefined;
-  return openEncodedSink(folderOf(request), { format: 'fixed-width', encoder, job: { schema, columns, head }, extension: '' });
+  return openEncodedSink(folderOf(request), {
+    format: 'fixed-width',
+    encoder,
+    job: { schema, columns, head },
+    extension: '',
+  });
 };

@@ -12,8 +12,10 @@ export const load: Loader = async (request) => {
   const { fs, location, args } = request;
   checkArgumentCount('JsonLoader', args, 0, 1);
   const files = await textFilesOf(request);
-  const schema = args.length > 0 ? request.parseSchema(args[0]) : ((await readSchemaFile(fs, location)) ?? request.schema);
-  if (!schema) throw missingSchemaFile(location, "give the schema as an argument: JsonLoader('id:int, name:chararray')");
+  const schema =
+    args.length > 0 ? request.parseSchema(args[0]) : ((await readSchemaFile(fs, location)) ?? request.schema);
+  if (!schema)
+    throw missingSchemaFile(location, "give the schema as an argument: JsonLoader('id:int, name:chararray')");
   return textSource({ reader: 'pig-json', files, schema, settings: null });
 };
 

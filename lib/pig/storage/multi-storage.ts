@@ -9,7 +9,10 @@ export const store: Storer = ({ fs, location, args, schema }) => {
   checkArgumentCount('MultiStorage', args, 2, 5);
   const keys = args[1].split(',').map((index) => (/^\s*\d+\s*$/.test(index) ? Number(index) : Number.NaN));
   if (!keys.every((key) => key < (schema?.length ?? Number.POSITIVE_INFINITY))) {
-    throw badArgument(`'${args[1]}' does not name fields of this relation`, "give positions from 0, as in '0' or '0,2'");
+    throw badArgument(
+      `'${args[1]}' does not name fields of this relation`,
+      "give positions from 0, as in '0' or '0,2'",
+    );
   }
   return openMultiSink(fs, location, {
     schema,

@@ -8,7 +8,8 @@ export function placesOf(schema: Schema, names: string[]): number[] {
   const places = new Map(schema.map(({ name }, index) => [name, index]));
   return names.map((name) => {
     const place = places.get(name);
-    if (place === undefined) throw badArgument(`the files have no column named "${name}"`, didYouMean(name, places.keys()));
+    if (place === undefined)
+      throw badArgument(`the files have no column named "${name}"`, didYouMean(name, places.keys()));
     return place;
   });
 }

@@ -14,15 +14,24 @@ export const load: Loader = async ({ fs, location, args, parseSchema }) => {
   if (!args[0]?.trim()) return source;
   const [stored, wanted] = [source.schema as Schema, parseSchema(args[0])];
   const byPosition = parseChoice('ParquetLoader', args[1], ['false', 'true']) === 'true';
-  const places = placesOf(stored, wanted.map(({ name }, i) => (byPosition && stored[i] ? stored[i].name : name)));
+  const places = placesOf(
+    stored,
+    wanted.map(({ name }, i) => (byPosition && stored[i] ? stored[i].name : name)),
+  );
   // A field with no type takes the file's.
-  const fields = wanted.map(({ name, type }, i) => ({ name, type: type.kind === 'bytes' ? stored[places[i]].type : type }));
+  const fields = wanted.map(({ name, type }, i) => ({
+    name,
+    type: type.kind === 'bytes' ? stored[places[i]].type : type,
+  }));
   const schema = stored.map((field, place) => fields[places.indexOf(place)] ?? field);
   return selectColumns(await openSource(fs, files, { schema }), places, fields);
 };
 
 export const store: Storer = (request) => {
   checkArgumentCount('ParquetStorer', request.args, 0, 0);
-  const schema = requireSchema('ParquetStorer', request.schema).map(({ name, type }, i) => ({ name: name || `val_${i}`, type }));
+  const schema = requireSchema('ParquetStorer', request.schema).map(({ name, type }, i) => ({
+    name: name || `val_${i}`,
+    type,
+  }));
   return openSink(folderOf(request), schema, {});
 };
