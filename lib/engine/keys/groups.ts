@@ -5,6 +5,7 @@ import { concatBatches } from '../../vector/concat.ts';
 import { slice } from '../../vector/slice.ts';
 import { takeBatch } from '../../vector/take.ts';
 import type { Batch, Vector } from '../../vector/vector.ts';
+import { keyForm } from './key-form.ts';
 import { KeyTable, onceForRepeats } from './key-table.ts';
 
 /** Gives rows the ids of their groups, and remembers each group's key. */
@@ -25,7 +26,11 @@ export class Groups {
   }
 
   assign(keys: Batch): Int32Array {
-    return onceForRepeats(keys, (rows) => this.assignAscending(rows) ?? this.assignByHash(rows));
+    // Untyped values show their repeats only in the form that they are looked up in.
+    const forms = keys.columns.map((column, i) =>
+      column.kind === 'variant' ? keyForm(column, this.types[i]) : column,
+    );
+    return onceForRepeats(keys, (rows) => this.assignAscending(rows) ?? this.assignByHash(rows), forms);
   }
 
   /** While whole numbers only ever rise, as they do from a sorted table, each is new or the last, and needs no hashing. */

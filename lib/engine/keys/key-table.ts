@@ -8,8 +8,8 @@ import { TextTable } from './text-table.ts';
 import { WordsTable } from './words-table.ts';
 
 /** Gives what `lookUp` would, but hands it only the first of rows that plainly have the same key. */
-export function onceForRepeats(keys: Batch, lookUp: (keys: Batch) => Int32Array): Int32Array {
-  const repeats = keys.columns.length > 0 ? findRepeats(keys.columns, keys.length) : undefined;
+export function onceForRepeats(keys: Batch, lookUp: (keys: Batch) => Int32Array, forms = keys.columns): Int32Array {
+  const repeats = keys.columns.length > 0 ? findRepeats(forms, keys.length) : undefined;
   if (!repeats) return lookUp(keys);
   return takeInts(lookUp(takeBatch(keys, repeats.firsts)), repeats.picks, repeats.picks);
 }

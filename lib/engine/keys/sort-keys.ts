@@ -5,8 +5,9 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { copyBytes, viewOf, withRoom } from '../../vector/arrays.ts';
 import { fromValues } from '../../vector/build.ts';
-import { checkExtent, packBytes, packList } from '../../vector/compact.ts';
+import { checkExtent, packBytes, packList, shifted } from '../../vector/compact.ts';
 import { concat, fieldType } from '../../vector/concat.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { itemTypeOf, toValues } from '../../vector/read.ts';
 import { plainText, take } from '../../vector/take.ts';
 import {
@@ -53,14 +54,18 @@ export function encodeSortKeys(columns: Vector[], types: DataType[], descending:
   return joinKeys(columns.map((column, i) => encodeSortKey(column, types[i], descending[i], order)));
 }
 
+const invert = rowLoop<[Int32Array]>('invert', 'words', 'words[i] = ~words[i];');
+
 /** The bytes that one column contributes to a key of several. */
 export function encodeSortKey(vector: Vector, type: DataType, descending = false, order = JAVA_ORDER): BytesVector {
   const keys = encode(vector, type, order);
   if (!descending) return keys;
   const packed = packBytes(keys);
-  const inverted = new Uint8Array(packed.data.length);
-  for (let i = 0; i < inverted.length; i++) inverted[i] = ~packed.data[i];
-  return { ...packed, data: inverted };
+  const words = new Int32Array(Math.ceil(packed.data.length / 4));
+  const data = new Uint8Array(words.buffer, 0, packed.data.length);
+  data.set(packed.data);
+  invert(words.length, words);
+  return { ...packed, data };
 }
 
 function encode(vector: Vector, type: DataType, order: Uint8Array): BytesVector {
@@ -81,23 +86,34 @@ function encode(vector: Vector, type: DataType, order: Uint8Array): BytesVector 
   }
 }
 
+const multiples = rowLoop<[number, Int32Array]>('multiples', 'width, offsets', 'offsets[i] = i * width;');
+
 export function fixedWidthKeys(data: Uint8Array, width: number): BytesVector {
   const offsets = new Int32Array(data.length / width + 1);
-  for (let row = 0; row < offsets.length; row++) offsets[row] = row * width;
+  multiples(offsets.length, width, offsets);
   return packedBytesVector(data, offsets, null);
 }
+
+const putRanks = rowLoop<[Uint8Array, number, number, Uint8Array | null]>(
+  'putRanks',
+  'data, width, rank, valid',
+  'data[i * width] = valid === null ? rank : rank * valid[i];',
+);
+
+const putWords = rowLoop<[DataView, number, number, Int32Array, number]>(
+  'putWords',
+  'view, width, offset, words, sign',
+  'view.setInt32(i * width + offset, words[i] ^ sign);',
+);
 
 function encodeNumbers(vector: FixedVector, rank: number): BytesVector {
   const { length, valid } = vector;
   const words = numberWords(vector).map((word) => clearNulls(word, valid));
   const width = 1 + 4 * words.length;
   const data = new Uint8Array(length * width);
-  const view = viewOf(data);
-  for (let row = 0; row < length; row++) data[row * width] = valid === null || valid[row] ? rank : 0;
-  words.forEach((word, i) => {
-    const sign = i === 0 ? 1 << 31 : 0;
-    for (let row = 0, at = 1 + 4 * i; row < length; row++, at += width) view.setInt32(at, word[row] ^ sign);
-  });
+  putRanks(length, data, width, rank, valid);
+  for (const [i, word] of words.entries())
+    putWords(length, viewOf(data), width, 1 + 4 * i, word, i === 0 ? 1 << 31 : 0);
   return fixedWidthKeys(data, width);
 }
 
@@ -169,18 +185,20 @@ export function listKeys({ starts, ends, valid }: ListVector, itemKeys: BytesVec
   return joinKeys([encodeNumbers(sizes, rank), bodies]);
 }
 
-function encodeVariants({ members, tags, slots, valid }: VariantVector): BytesVector {
-  const parts = [
-    fixedWidthKeys(Uint8Array.of(0), 1),
-    ...members.map(({ vector, type }) => encodeSortKey(vector, type)),
-  ];
-  let base = 0;
-  const bases = parts.map((part) => {
-    base += part.length;
-    return base;
-  });
-  const rows = slots.map((slot, row) => (valid?.[row] === 0 ? 0 : bases[tags[row]] + slot));
-  return take(concat(parts, BYTES) as BytesVector, rows);
+/** Where each row's value would be if the members were laid end to end; -1 for a null. */
+export function rowsInMembers({ members, tags, slots, valid, length }: VariantVector): Int32Array {
+  const [firsts, rows] = [new Int32Array(members.length), new Int32Array(length)];
+  for (let tag = 1; tag < members.length; tag++) firsts[tag] = firsts[tag - 1] + members[tag - 1].vector.length;
+  for (let row = 0; row < length; row++)
+    rows[row] = valid !== null && valid[row] === 0 ? -1 : firsts[tags[row]] + slots[row];
+  return rows;
+}
+
+function encodeVariants(variant: VariantVector): BytesVector {
+  const nullKey = fixedWidthKeys(Uint8Array.of(0), 1);
+  const keys = concat([nullKey, ...variant.members.map(({ vector, type }) => encodeSortKey(vector, type))], BYTES);
+  const rows = rowsInMembers(variant);
+  return take(keys as BytesVector, shifted(rows, 1, rows));
 }
 
 /** For each row, the parts' bytes one after another. */
