@@ -25,7 +25,7 @@ export type RowLoop<Args extends unknown[]> = (count: number, ...args: Args) => 
 
 const BLOCK_ROWS = 2048;
 
-/** A longer body gains nothing from being repeated, and takes longer to compile. */
+/** A longer body, or one that calls functions, gains nothing from being repeated, and takes longer to compile. */
 const MAX_UNROLLED_LENGTH = 240;
 
 type Block = (first: number, end: number, carry: number, ...args: unknown[]) => number;
@@ -47,7 +47,7 @@ export function generatedLoop<Args extends unknown[]>(
     }`;
   const source = `return function ${name}(next, end, carry, ${parameters}) {
     next |= 0; end |= 0; carry |= 0;
-    ${body.length <= MAX_UNROLLED_LENGTH ? unrolled : ''}
+    ${body.length <= MAX_UNROLLED_LENGTH && !bindings ? unrolled : ''}
     for (let i = next; i < end; i++) { ${body} }
     return carry;
   }`;

@@ -144,6 +144,28 @@ check('ties share a rank', async ({ types, left, flags: [dense] }, options) => {
   assert.deepEqual(await rowsOf(node('rank', [scan], [LONG, ...types, LONG], { keys, dense }), options), expected);
 });
 
+t.test('many rows sort as a comparison would, close together or not', async (t) => {
+  const spreads = [7, 3000, 2 ** 31, 2 ** 32 - 1, 2 ** 45];
+  for (const [i, spread] of spreads.entries()) {
+    const rows = Array.from({ length: 5000 }, (_, row) => [Math.floor(Math.sin(row + 1) * (spread / 2)) + 1e10, row]);
+    const [scan, descending] = [scanOf([LONG, LONG], rows, 900), i % 2 === 1];
+    const plan = node('sort', [scan], [LONG, LONG], { keys: [{ expr: col(scan, 0), descending }] });
+    const expected = rows.toSorted(byKeys([LONG], [descending]));
+    for (const memory of [undefined, 1]) t.equal(String(await rowsOf(plan, { memory, threads: 1 })), String(expected));
+  }
+});
+
+t.test('groups are the same whether keys rise, repeat, or stop rising', async (t) => {
+  const keysByShape = [(i) => i, (i) => i >> 3, (i) => (i % 4000) >> 2, (i) => (i === 5000 ? null : i >> 4)];
+  for (const keyOf of keysByShape) {
+    const rows = Array.from({ length: 6000 }, (_, i) => [keyOf(i)]);
+    const scan = scanOf([LONG], rows, 6000, 700);
+    const aggregates = [{ name: 'countAll', type: LONG }];
+    const plan = node('aggregate', [scan], [LONG, LONG], { keys: [col(scan, 0)], aggregates, ordered: true });
+    t.equal(String(await rowsOf(plan)), String(groupsOf(rows, [LONG]).map((group) => [group[0][0], group.length])));
+  }
+});
+
 t.test('sums of doubles do not depend on threads or memory', async (t) => {
   const rows = Array.from({ length: 60_000 }, (_, i) => [i % 5000, Math.sin(i) * 10 ** (i % 9)]);
   const scan = scanOf([LONG, DOUBLE], rows, 7000);

@@ -3,6 +3,7 @@ import { streamPlan } from '../../lib/engine/run.ts';
 import { recordOf } from '../../lib/schema/types.ts';
 import { fromRows } from '../../lib/vector/build.ts';
 import { toValues } from '../../lib/vector/read.ts';
+import { slicesOf } from '../../lib/vector/slice.ts';
 import { decodedBatch } from '../../lib/vector/source.ts';
 import { recordVector } from '../../lib/vector/vector.ts';
 
@@ -11,12 +12,13 @@ const fieldsOf = (types) => types.map((type, i) => ({ name: `c${i}`, type }));
 export const col = (plan, index) => column(index, plan.fields[index].type);
 
 /** A scan of rows in memory, in splits of `splitRows`. */
-export function scanOf(types, rows, splitRows = 7) {
+export function scanOf(types, rows, splitRows = 7, batchRows = splitRows) {
   const fields = fieldsOf(types);
   const splits = [];
   for (let start = 0; start < rows.length; start += splitRows) splits.push({ piece: start, bytes: splitRows * 16 });
   async function* reader(_job, start) {
-    yield decodedBatch(fromRows(rows.slice(start, start + splitRows), fields));
+    const split = fromRows(rows.slice(start, start + splitRows), fields);
+    for (const batch of slicesOf(split, batchRows)) yield decodedBatch(batch);
   }
   const plan = async () => ({ reader, job: null, splits, notes: [] });
   const source = { schema: fields, sortedBy: [], readsByColumn: false, estimatedBytes: rows.length * 16, plan };

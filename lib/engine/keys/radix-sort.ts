@@ -1,8 +1,9 @@
 import { compareBytes, rowRange, viewOf } from '../../vector/arrays.ts';
 import type { BytesVector } from '../../vector/vector.ts';
+import { CountingSorter } from './counting-sort.ts';
 
 /** Below this many rows, insertion beats clearing and summing the counts. */
-const SMALL_RUN = 48;
+const SMALL_RUN = 64;
 
 /** The four bytes at `at` as a big-endian number, with zeros for those past `end`. */
 export function digitAt(view: DataView, at: number, end: number): number {
@@ -37,17 +38,14 @@ class DigitSorter {
   private readonly keys: BytesVector;
   private readonly view: DataView;
   private readonly digits: Int32Array;
-  private readonly spareRows: Int32Array;
-  private readonly spareDigits: Int32Array;
-  private readonly counts = new Int32Array(2048);
+  private readonly counting: CountingSorter;
 
   constructor(keys: BytesVector) {
     this.keys = keys;
     this.view = viewOf(keys.data);
     this.rows = rowRange(0, keys.length);
     this.digits = new Int32Array(keys.length);
-    this.spareRows = new Int32Array(keys.length);
-    this.spareDigits = new Int32Array(keys.length);
+    this.counting = new CountingSorter(keys.length);
   }
 
   /** Sorts rows whose keys agree on `depth` bytes, and adds the runs that are still tied to `runs`. */
@@ -71,7 +69,7 @@ class DigitSorter {
     }
     if (varying !== 0) {
       if (end - start < SMALL_RUN) this.sortByInsertion(start, end);
-      else this.sortByCounting(start, end, varying);
+      else this.counting.sort(rows.subarray(start, end), digits.subarray(start, end), varying);
     }
     if (longest <= depth) return;
     for (let first = start, i = start + 1; i <= end; i++) {
@@ -93,30 +91,6 @@ class DigitSorter {
       }
       rows[at] = row;
       digits[at] = digit;
-    }
-  }
-
-  /** Least significant bits first, over only the bits in which the digits differ. */
-  private sortByCounting(start: number, end: number, varying: number): void {
-    const { rows, digits, spareRows, spareDigits, counts } = this;
-    const bits = end - start < 2048 ? 8 : 11;
-    const mask = (1 << bits) - 1;
-    for (let shift = 31 - Math.clz32(varying & -varying); shift < 32; shift += bits) {
-      if (((varying >>> shift) & mask) === 0) continue;
-      counts.fill(0, 0, mask + 1);
-      for (let i = start; i < end; i++) counts[(digits[i] >>> shift) & mask]++;
-      for (let bucket = 0, at = start; bucket <= mask; bucket++) {
-        const count = counts[bucket];
-        counts[bucket] = at;
-        at += count;
-      }
-      for (let i = start; i < end; i++) {
-        const at = counts[(digits[i] >>> shift) & mask]++;
-        spareRows[at] = rows[i];
-        spareDigits[at] = digits[i];
-      }
-      rows.set(spareRows.subarray(start, end), start);
-      digits.set(spareDigits.subarray(start, end), start);
     }
   }
 }

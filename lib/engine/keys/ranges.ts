@@ -1,8 +1,12 @@
 import { BYTES } from '../../schema/types.ts';
 import { compareBytes, viewOf } from '../../vector/arrays.ts';
 import { fromValues } from '../../vector/build.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import type { BytesVector } from '../../vector/vector.ts';
 import { compareKeys, digitAt, sortRows } from './radix-sort.ts';
+
+/** Flipping this bit lets unsigned digits be compared as signed ones. */
+const SIGN = 1 << 31;
 
 /** Range i holds the sort keys from `bounds[i - 1]` up to but not including `bounds[i]`. */
 export interface Ranges {
@@ -51,34 +55,49 @@ export function rangeFinder(bounds: Uint8Array[]): (keys: BytesVector) => Int32A
   let shared = 0;
   while (shared < first.length && first[shared] === last[shared]) shared++;
   // The four bytes after the bounds' common prefix decide nearly every comparison.
-  const digits = Uint32Array.from(bounds, (bound) => digitAt(viewOf(bound), shared, bound.length));
+  const digits = Int32Array.from(bounds, (bound) => digitAt(viewOf(bound), shared, bound.length) ^ SIGN);
+  const prefix = new Uint8Array(first.subarray(0, shared));
   return ({ data, starts, ends, length }) => {
-    const [view, found] = [viewOf(data), new Int32Array(length)];
-    for (let row = 0; row < length; row++) {
-      const start = starts[row];
-      const end = ends[row];
-      const side = compareBytes(data, start, Math.min(end, start + shared), first, 0, shared);
-      if (side !== 0) {
-        found[row] = side < 0 ? 0 : bounds.length;
-        continue;
-      }
-      const digit = digitAt(view, start + shared, end) >>> 0;
-      let range = countBelow(digits, digit);
-      for (let high = bounds.length; range < high && digits[range] === digit; ) {
-        const middle = (range + high) >> 1;
-        if (compareBytes(data, start, end, bounds[middle], 0, bounds[middle].length) >= 0) range = middle + 1;
-        else high = middle;
-      }
-      found[row] = range;
-    }
+    const found = new Int32Array(length);
+    findRanges(length, data, viewOf(data), starts, ends, prefix, digits, bounds, found);
     return found;
   };
 }
 
+const findRanges = rowLoop<
+  [Uint8Array, DataView, Int32Array, Int32Array, Uint8Array, Int32Array, Uint8Array[], Int32Array]
+>(
+  'findRanges',
+  'data, view, starts, ends, prefix, digits, bounds, found',
+  'found[i] = rangeOf(data, view, starts[i], ends[i], prefix, digits, bounds);',
+  { rangeOf },
+);
+
+function rangeOf(
+  data: Uint8Array,
+  view: DataView,
+  start: number,
+  end: number,
+  prefix: Uint8Array,
+  digits: Int32Array,
+  bounds: Uint8Array[],
+): number {
+  const side = compareBytes(data, start, Math.min(end, start + prefix.length), prefix, 0, prefix.length);
+  if (side !== 0) return side < 0 ? 0 : bounds.length;
+  const digit = digitAt(view, start + prefix.length, end) ^ SIGN;
+  let range = countBelow(digits, digit);
+  for (let high = bounds.length; range < high && digits[range] === digit; ) {
+    const middle = (range + high) >> 1;
+    if (compareBytes(data, start, end, bounds[middle], 0, bounds[middle].length) >= 0) range = middle + 1;
+    else high = middle;
+  }
+  return range;
+}
+
 /** A binary search without unpredictable branches. */
-function countBelow(sorted: Uint32Array, digit: number): number {
+function countBelow(sorted: Int32Array, digit: number): number {
   let base = 0;
   for (let size = sorted.length; size > 1; size -= size >> 1)
-    base += (size >> 1) & -Number(sorted[base + (size >> 1)] < digit);
-  return base + Number(sorted[base] < digit);
+    base += (size >> 1) * +(sorted[base + (size >> 1)] < digit);
+  return base + +(sorted[base] < digit);
 }

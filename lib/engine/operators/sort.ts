@@ -1,11 +1,13 @@
 import { typesOf } from '../../schema/types.ts';
 import { gather } from '../../vector/coalesce.ts';
+import { compactBatch } from '../../vector/compact.ts';
 import { conform } from '../../vector/conform.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { takeBatch } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch, type BytesVector } from '../../vector/vector.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { keyEncoderOf } from '../keys/collation.ts';
+import { sortCloseNumbers } from '../keys/counting-sort.ts';
 import { sortRows } from '../keys/radix-sort.ts';
 import type { KeySample } from '../keys/ranges.ts';
 import type { SortOrder, StepOf } from '../tasks/step.ts';
@@ -32,11 +34,16 @@ export async function compileOrder(
 
 export async function sortOperator({ order, types }: StepOf<'sort'>, context: TaskContext): Promise<Operator> {
   const keysOf = await compileOrder(order, context);
+  const [{ expr, descending }] = order.keys;
+  const isPlain =
+    order.keys.length === 1 && expr.op === 'column' && ['value', 'table'].includes(order.collation ?? 'value');
   return async function* (batches) {
     const all = await gather(batches, types);
-    const rows = sortRows(keysOf(all));
-    for (let start = 0; start < rows.length; start += BATCH_ROWS)
-      yield takeBatch(all, rows.subarray(start, start + BATCH_ROWS));
+    const rows = (isPlain && sortCloseNumbers(all.columns[expr.index], descending)) || sortRows(keysOf(all));
+    for (let start = 0; start < rows.length; start += 2 * BATCH_ROWS) {
+      // Gathering the text once spares every later pass over it the cache misses.
+      yield compactBatch(takeBatch(all, rows.subarray(start, start + 2 * BATCH_ROWS)));
+    }
   };
 }
 

@@ -25,7 +25,7 @@ export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, se
   const { maxPartitionBytes } = runner.budget;
   const taskBytes = maxPartitionBytes / 16;
   const estimate = inputs.reduce((sum, { flow }) => sum + bytesOf(flow), 0);
-  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(estimate / taskBytes / 1.25)));
+  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(estimate / (maxPartitionBytes / 6))));
   const hashOf = (keys: Expr[], splitFrom: number): Partitioning => ({ kind: 'hash', keys, count, seed, splitFrom });
 
   // Most aggregates leave so little that splitting it would cost more than the work that is left.
