@@ -27,7 +27,8 @@ export class CountingSorter {
 
   /** Sorts both arrays in place, least significant bits first, over only the `varying` bits. */
   sort(rows: Int32Array, digits: Int32Array, varying: number): void {
-    const [{ length }, { counts }] = [rows, this];
+    const { length } = rows;
+    const { counts } = this;
     const [spareRows, spareDigits] = [this.spareRows.subarray(0, length), this.spareDigits.subarray(0, length)];
     const bits = length < 2048 ? 8 : 11;
     for (let shift = 31 - Math.clz32(varying & -varying); shift >= 0 && shift < 32; shift += bits) {
