@@ -1,9 +1,10 @@
 import { type Advice, advise, type BytesChange } from '../lib/api/advise.ts';
+import { counted, formatCount } from '../lib/diagnostics/counts.ts';
 import { UsageError } from '../lib/diagnostics/errors.ts';
 import { printable } from '../lib/diagnostics/render.ts';
 import { defineCommand } from './command.ts';
 import { Grid } from './shell/grid.ts';
-import { counted, formatCount, formatSize } from './shell/units.ts';
+import { formatSize } from './shell/units.ts';
 
 export const command = defineCommand({
   summary: 'Propose a storage hint and sort order for a table, from the scripts that read it',

@@ -13,7 +13,7 @@ export const command = defineCommand({
   options: {
     columns: { type: 'string', describe: 'Columns, record fields and map keys, such as "url, r.f, m#{a|b}"' },
     where: { type: 'string', describe: "A condition, as Pig's FILTER takes it" },
-    limit: { type: 'string', coerce: wholeNumber(0), describe: 'Stop after this many rows' },
+    limit: { type: 'string', alias: 'n', coerce: wholeNumber(0), describe: 'Stop after this many rows' },
     sorted: { type: 'boolean', describe: 'Merge sorted tables in key order' },
     format: { type: 'string', choices: ['table', 'tsv', 'csv', 'jsonl', 'json'], describe: 'How to print the rows' },
     ...INPUT_OPTIONS,

@@ -1,11 +1,11 @@
 import { convert } from '../lib/api/convert.ts';
+import { counted } from '../lib/diagnostics/counts.ts';
 import { withoutCredentials } from '../lib/diagnostics/credentials.ts';
 import { printSchema } from '../lib/schema/schema-string.ts';
 import { defineCommand } from './command.ts';
 import { dataOutput } from './shell/data-output.ts';
 import { FORMAT_CHOICES, INPUT_OPTIONS, inputOf, inputOptionsOf } from './shell/input-options.ts';
-import { EXECUTION_OPTIONS, RESOURCE_OPTIONS } from './shell/shared-options.ts';
-import { counted } from './shell/units.ts';
+import { EXECUTION_OPTIONS, RESOURCE_OPTIONS, wholeNumber } from './shell/shared-options.ts';
 
 export const command = defineCommand({
   summary: 'Copy rows between tables, CSV, TSV, JSON, Parquet, Arrow and Avro',
@@ -19,6 +19,8 @@ export const command = defineCommand({
     hint: { type: 'string', describe: 'The storage hint of the new table' },
     'sort-by': { type: 'string', describe: 'The columns to sort by, with commas' },
     columns: { type: 'string', describe: 'Only these columns, record fields and map keys' },
+    where: { type: 'string', describe: "Only the rows that meet a condition, as Pig's FILTER takes it" },
+    limit: { type: 'string', coerce: wholeNumber(0), describe: 'Only this many rows' },
     overwrite: { type: 'boolean', describe: 'Replace the output, once the new one is whole' },
     salvage: { type: 'boolean', describe: "Leave out a table's damaged rows, and say which they were" },
     ...INPUT_OPTIONS,
@@ -32,12 +34,12 @@ export const command = defineCommand({
     ['zebra convert damaged rescued --salvage', 'Recover what can be read'],
   ],
   async run(flags, terminal): Promise<void> {
-    const { to, hint, columns, overwrite, salvage, threads, memory } = flags;
+    const { to, hint, columns, where, limit, overwrite, salvage, threads, memory } = flags;
     const output = flags.out === '-' ? dataOutput(terminal, to ?? 'csv') : flags.out;
     const result = await terminal.interruptible((signal) =>
       convert(inputOf([flags.in], signal), output, {
         ...inputOptionsOf(flags, terminal),
-        ...{ to, hint, columns, overwrite, salvage, threads, memory, signal },
+        ...{ to, hint, columns, where, limit, overwrite, salvage, threads, memory, signal },
         ...{ execution: flags.exectype, master: flags.master, properties: Object.fromEntries(flags.property) },
         sortBy: flags['sort-by'],
         onProgress: terminal.onProgress,

@@ -1,6 +1,5 @@
 import { type Diagnostic, positionOf } from '../lib/diagnostics/diagnostic.ts';
 import { UsageError } from '../lib/diagnostics/errors.ts';
-import { printable } from '../lib/diagnostics/render.ts';
 import { printPermission, printSecurity } from '../lib/schema/hint-options.ts';
 import { printItem } from '../lib/schema/item.ts';
 import type { ColumnGroup } from '../lib/schema/layout.ts';
@@ -28,7 +27,7 @@ export const command = defineCommand({
     const review = await reviewStorageHint(hint, await chooseSchema(schema, table));
     if (json) terminal.write(`${JSON.stringify(reviewAsJson(review), null, 2)}\n`);
     else {
-      if (review.valid) terminal.write(printable(await reviewAsText(review, hint)));
+      if (review.valid) terminal.write(await reviewAsText(review, hint));
       for (const diagnostic of review.diagnostics) terminal.report(diagnostic);
     }
     return review.valid ? undefined : 'failed';

@@ -1,8 +1,8 @@
+import { counted } from '../lib/diagnostics/counts.ts';
 import type { SourceText } from '../lib/diagnostics/diagnostic.ts';
 import { CancelledError, UsageError } from '../lib/diagnostics/errors.ts';
 import { openFileSystem } from '../lib/fs/open.ts';
 import { writeFile } from '../lib/fs/whole-file.ts';
-import { count } from '../lib/pig/check/names.ts';
 import { writeWhole } from '../lib/pig/commands/file-transfer.ts';
 import type { Listener } from '../lib/pig/run/options.ts';
 import { decodeScript, readSource } from '../lib/pig/run/read-source.ts';
@@ -53,7 +53,7 @@ function listenerFor(terminal: Terminal, signal: AbortSignal, mayStore: boolean)
     signal,
     onProgress: terminal.onProgress,
     onWarning: (warning) => terminal.report(warning),
-    onStored: ({ location, rows }) => terminal.note(`stored ${count(rows, 'row')} in ${location}`),
+    onStored: ({ location, rows }) => terminal.note(`stored ${counted(rows, 'row')} in ${location}`),
     onOutput(bytes: Uint8Array): void {
       try {
         terminal.write(bytes);

@@ -1,3 +1,4 @@
+import { counted } from '../lib/diagnostics/counts.ts';
 import { withoutCredentials } from '../lib/diagnostics/credentials.ts';
 import { DataError, FileError } from '../lib/diagnostics/errors.ts';
 import type { FileSystem } from '../lib/fs/file-system.ts';
@@ -9,7 +10,6 @@ import { defineCommand } from './command.ts';
 import { oneLine } from './shell/grid.ts';
 import { MOUNT_OPTION } from './shell/input-options.ts';
 import type { Terminal } from './shell/terminal.ts';
-import { counted } from './shell/units.ts';
 
 function placeOf({ group, part, block, rows }: Problem): string | undefined {
   const parts = [

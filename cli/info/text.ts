@@ -1,11 +1,12 @@
 import type { Description } from '../../lib/api/describe.ts';
+import { counted, formatCount } from '../../lib/diagnostics/counts.ts';
 import { printValue } from '../../lib/formats/pig-text/print.ts';
 import { printOptions } from '../../lib/schema/hint-options.ts';
 import { printItem } from '../../lib/schema/item.ts';
 import { printSchema, printType } from '../../lib/schema/schema-string.ts';
 import type { ColumnDescription, GroupDescription, TableDescription } from '../../lib/table/describe.ts';
 import { Grid, oneLine } from '../shell/grid.ts';
-import { counted, formatBar, formatCount, formatSize } from '../shell/units.ts';
+import { formatBar, formatSize } from '../shell/units.ts';
 
 const BAR_WIDTH = 12;
 const BOUND_WIDTH = 28;

@@ -1,17 +1,12 @@
 import { UsageError } from '../../lib/diagnostics/errors.ts';
-import { printable } from '../../lib/diagnostics/render.ts';
 import type { Terminal } from './terminal.ts';
 
 const BINARY_FORMATS = ['parquet', 'arrow', 'avro'];
 
-/** Writes a format's bytes to standard output: as they are in a pipe, and made harmless on a terminal. */
+/** Where a format's bytes go, if standard output can take them. */
 export function dataOutput(terminal: Terminal, format: string): (bytes: Uint8Array) => void {
-  if (terminal.columns === undefined) return terminal.write;
-  if (BINARY_FORMATS.includes(format)) {
-    throw new UsageError('usage.binary-output', `${format} is not text, so it cannot go to a terminal`, {
-      help: 'name a file, or use a pipe',
-    });
-  }
-  const decoder = new TextDecoder();
-  return (bytes) => terminal.write(printable(decoder.decode(bytes, { stream: true })));
+  if (terminal.columns === undefined || !BINARY_FORMATS.includes(format)) return terminal.write;
+  throw new UsageError('usage.binary-output', `${format} is not text, so it cannot go to a terminal`, {
+    help: 'name a file, or use a pipe',
+  });
 }

@@ -11,12 +11,6 @@ export function formatDuration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-// toLocaleString would load ICU's number data, which takes longer than most commands.
-export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-
 export function formatBar(fraction: number, width: number): string {
   const filled = Math.min(width, Math.round(fraction * width));
   return '█'.repeat(filled) + '░'.repeat(width - filled);

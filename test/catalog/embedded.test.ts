@@ -1,19 +1,16 @@
 import { execFile } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
 import { parseDdl } from '../../lib/catalog/ddl/parse.ts';
 import { ZebraError } from '../../lib/diagnostics/errors.ts';
 import { load } from '../../lib/pig/storage/hcatalog.ts';
-import { zebra } from '../cli/zebra.ts';
+import { ZEBRA, zebra } from '../cli/zebra.ts';
 import { scratchFolder, watched } from '../fs/faults.ts';
 import { testCatalog } from './catalog-suite.ts';
 import { sessionIn } from './session.ts';
-
-const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
 
 await testCatalog(t, sessionIn(scratchFolder(t)), { faultStep: 1, races: 8 });
 

@@ -1,15 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { COMMANDS } from '../../cli/commands.ts';
 import { parseArguments } from '../../cli/shell/arguments.ts';
 import { ProgressLine } from '../../cli/shell/progress.ts';
-import { zebra } from './zebra.ts';
-
-const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
-const ESCAPES = /[^\P{Cc}\t\n]/u;
+import { ZEBRA, zebra } from './zebra.ts';
 
 t.chdir(t.testdir({ 'people.csv': 'name,age,city\nann,31,Oslo\n李雷,4,\nbob,17,"Cork, IE"\n' }));
 
@@ -19,6 +15,8 @@ t.test('a wrong command line exits with 2, and says what to type', async (t) => 
   for (const [line, message] of [
     ['', /Commands:/],
     ['conver a b', /did you mean "convert"/],
+    ['report.pig', /zebra pig report.pig/],
+    ['--threads 2 cat a', /flags go after the command/],
     ['convert a', /needs OUT/],
     ['convert a b c', /unexpected argument "c"/],
     ['cat a --colums x', /did you mean "--columns"/],
@@ -96,6 +94,10 @@ t.test('text becomes a table, which is described, checked and printed', async (t
 
   await zebra(['convert', 'people', 'copy', '--schema', 'who:string, age:long, city:string']);
   t.match(JSON.parse(await stdout('info', 'copy', '--json')), { schema: 'who:string,age:long,city:string' });
+  t.equal(
+    await stdout('convert', 'people', '-', '--where', 'age > 4', '--limit', '1', '--columns', 'name'),
+    'name\nbob\n',
+  );
   await zebra(['convert', 'people', 'copy', '--overwrite']);
   t.match(await stdout('info', 'copy'), /sorted by +age/, 'a copy stays sorted');
 });
@@ -113,24 +115,6 @@ t.test('a late row widens an inferred schema', async (t) => {
     status: 0,
     stderr: /schema: n:string\nwrote 600,001 rows/,
   });
-});
-
-t.test('terminal escapes stay data', async (t) => {
-  writeFileSync('escapes.jsonl', `${JSON.stringify({ text: '\x1b]0;title\x07\x9b2J\r' })}\n`);
-  await zebra(['convert', 'escapes.jsonl', 'escapes']);
-  for (const args of [
-    ['info'],
-    ['info', '--json'],
-    ['cat'],
-    ['cat', '--format', 'csv'],
-    ['cat', '--format', 'jsonl'],
-  ]) {
-    const shown = await zebra([...args, 'escapes'], { columns: 80 });
-    t.match(shown.stdout, /title/);
-    t.notMatch(shown.stdout, ESCAPES, args.join(' '));
-  }
-  t.match(await stdout('cat', 'escapes'), ESCAPES, 'and a pipe gets them as they are');
-  t.match(await zebra(['convert', 'escapes', '-', '--to', 'parquet'], { columns: 80 }), { status: 2 });
 });
 
 t.test('damage is named, and the other rows are recovered', async (t) => {
@@ -201,12 +185,6 @@ t.test('as a process', async (t) => {
   await once(reading.stdout, 'data');
   reading.stdout.destroy();
   t.same([await once(reading, 'close'), await complaints], [[0, null], []], 'a closed pipe ends it quietly');
-
-  const before = readdirSync('.');
-  const writing = spawn(process.execPath, [ZEBRA, 'convert', Array(300).fill('many.csv').join(), 'interrupted']);
-  while (readdirSync('.').length === before.length) await new Promise((resolve) => setTimeout(resolve, 5));
-  writing.kill('SIGINT');
-  t.same([await once(writing, 'close'), readdirSync('.')], [[130, null], before], 'Ctrl-C leaves nothing behind');
 
   writeFileSync('twice.mjs', "export const twice = Object.assign((n) => n * 2, { outputSchema: 'n:int' });\n");
   const script =

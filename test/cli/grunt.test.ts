@@ -2,11 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import t from 'tap';
+import { ZEBRA } from './zebra.ts';
 
-const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
 const IN_TERMINAL = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
 const [CTRL_C, CTRL_D, UP] = ['\x03', '\x04', '\x1b[A'];
 

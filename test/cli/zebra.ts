@@ -1,5 +1,9 @@
+import { fileURLToPath } from 'node:url';
 import { runCommandLine } from '../../cli/shell/command-line.ts';
 import { printable, renderDiagnostic } from '../../lib/diagnostics/render.ts';
+
+/** The built command, for tests that need a process. */
+export const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
 
 /** Runs the command in this process. With `columns`, standard output is a terminal of that width. */
 export async function zebra(args, { columns } = {}) {

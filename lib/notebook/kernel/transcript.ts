@@ -1,7 +1,7 @@
+import { counted } from '../../diagnostics/counts.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { renderDiagnostic } from '../../diagnostics/render.ts';
 import { IMPLICIT_CAST } from '../../pig/check/coerce.ts';
-import { count } from '../../pig/check/names.ts';
 import type { Listener } from '../../pig/run/options.ts';
 import type { Message } from '../note/note.ts';
 
@@ -31,7 +31,7 @@ export class Transcript {
       // Every query would repeat these for the paragraphs that it builds on.
       if (!warning.code.startsWith(IMPLICIT_CAST) || warning.span?.source.name === this.name) this.report(warning);
     },
-    onStored: ({ location, rows }) => this.remarks.push(remark(`Stored ${count(rows, 'row')} in ${location}`)),
+    onStored: ({ location, rows }) => this.remarks.push(remark(`Stored ${counted(rows, 'row')} in ${location}`)),
   };
 
   constructor(name: string, place: (diagnostic: Diagnostic) => Diagnostic) {

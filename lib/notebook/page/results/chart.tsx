@@ -1,9 +1,9 @@
 import { Chart, type ChartConfiguration, type Plugin } from 'chart.js/auto';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { counted } from '../../../diagnostics/counts.ts';
 import type { Graph } from '../../note/note.ts';
 import type { ResultTable } from '../../note/result-table.ts';
-import { counted } from '../format.ts';
 import { useStore } from '../store.ts';
 import { isDark } from '../theme.ts';
 import { type Drawing, drawingOf } from './drawings.ts';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { formatCount } from '../../../diagnostics/counts.ts';
 import type { Cell } from '../../note/note.ts';
 import { isNumericColumn, type ResultTable } from '../../note/result-table.ts';
 import { Button } from '../controls.tsx';
-import { formatCount } from '../format.ts';
 
 /** A browser is slow to lay out more cells than this at once. */
 const PAGE_CELLS = 10_000;

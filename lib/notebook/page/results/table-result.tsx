@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
+import { counted } from '../../../diagnostics/counts.ts';
 import { BYTE_ORDER_MARK, csvLines } from '../../note/csv.ts';
 import type { Graph, Message } from '../../note/note.ts';
 import { type ResultTable, tableOf } from '../../note/result-table.ts';
 import { Button, type IconName } from '../controls.tsx';
-import { counted } from '../format.ts';
 import { ChartView } from './chart.tsx';
 import { ChartOptions } from './chart-options.tsx';
 import { SortableGrid } from './grid.tsx';

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted } from '../../../diagnostics/counts.ts';
 import type { TableView } from '../../protocol.ts';
 import { Failure } from '../controls.tsx';
-import { counted, formatBytes } from '../format.ts';
+import { formatBytes } from '../format.ts';
 import { Frame } from '../frame.tsx';
 import { Grid, Pager, pageSizeFor, SortableGrid } from '../results/grid.tsx';
 import { server, useAnswer } from '../server.ts';

@@ -1,0 +1,22 @@
+// npm run fuzz -- [--runs N] [--first SEED] [--seconds LIMIT] [TARGET...]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { fuzzCapped } from './capped.ts';
+
+const number = (value) => ({ type: 'string', default: String(value) }) as const;
+const { values, positionals } = parseArgs({
+  options: { runs: number(1000), first: number(1), seconds: number(10) },
+  allowPositionals: true,
+});
+const folder = mkdtempSync(join(tmpdir(), 'zebra-fuzz-'));
+const { attempts, faults } = await fuzzCapped(folder, {
+  only: positionals,
+  first: Number(values.first),
+  runs: Number(values.runs),
+  hangMs: 1000 * Number(values.seconds),
+});
+rmSync(folder, { recursive: true });
+console.log([...faults, `${attempts} attempts, ${faults.length} faults`].join('\n'));
+process.exitCode = attempts > 0 && faults.length === 0 ? 0 : 1;

@@ -1,0 +1,103 @@
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { renderDiagnostic } from '../../lib/diagnostics/render.ts';
+import { PigSession } from '../../lib/pig/session.ts';
+import { zebra } from '../cli/zebra.ts';
+
+const TABLES = fileURLToPath(new URL('../../fixtures/tables', import.meta.url));
+
+const SCHEMA = 'id:long, name:string, r:record(a:int, b:double), m:map(string), c:collection(record(x:bool))';
+const ROWS = `{"id":1,"name":"Zoë, \\"Z\\"","r":{"a":1,"b":2.5},"m":{"k":"v"},"c":[{"x":true},{"x":null}]}
+{"id":9007199254740993,"name":"","r":{"a":null,"b":-1e300},"m":{},"c":[]}
+{"id":null,"name":"two\\nlines","r":{"a":-7,"b":0},"m":null,"c":null}\n`;
+const HINT = '[id, r.a, m#{k|l}] AS hot COMPRESS BY lzo; [c] SECURE BY perm:750; SERIALIZE BY columnar';
+
+// With no LOCATION, nothing that these become can reach outside the warehouse.
+const DDL = `CREATE DATABASE IF NOT EXISTS d COMMENT 'x'; USE d;
+CREATE TABLE t (a int COMMENT 'c', b array<struct<x:decimal(9,2), y:map<string,varchar(5)>>>) PARTITIONED BY (p string, n int)
+  ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\001' STORED AS TEXTFILE TBLPROPERTIES ('k'='v');
+ALTER TABLE t ADD PARTITION (p='a b', n=1); SHOW PARTITIONS t; SHOW TABLES LIKE 't*|*u'; SHOW CREATE TABLE t;
+DESCRIBE FORMATTED t; ALTER TABLE t DROP PARTITION (n=1); MSCK REPAIR TABLE t; DROP DATABASE d CASCADE`;
+
+const SCRIPT = `%default least 3
+DEFINE top(r, n) RETURNS o { s = ORDER $r BY $0 DESC; $o = LIMIT s $n; };
+a = LOAD 'rows.csv' USING PigStorage(',') AS (k:chararray, n:int, t:(x, y:long), b:{(z:double)}, m:[]);
+f = FILTER a BY n > $least AND NOT k MATCHES 'a.*' OR m#'k' IN ('x', 'y');
+g = FOREACH (GROUP f BY (k, t.x)) { d = DISTINCT f.n; GENERATE FLATTEN(group), (COUNT(d) > 1 ? -1 : (int)2.5) AS c; };
+j = JOIN g BY k LEFT, a BY k; u = top(j, 5); STORE u INTO 'y';`;
+
+const text = (sample, argsOf) => (mutate) => zebra(argsOf(mutate(Buffer.from(sample)).toString()));
+
+async function readChanged(file, mutate, ...commands) {
+  const whole = readFileSync(file);
+  writeFileSync(file, mutate(whole));
+  const outcomes = [];
+  for (const args of commands) outcomes.push(await zebra(args));
+  writeFileSync(file, whole);
+  return { stderr: outcomes.map(({ stderr }) => stderr).join('') };
+}
+
+const cat = (path) => ['cat', path, '--format', 'jsonl', '--bytes', 'base64', '--threads', '1'];
+const file = (name) => (mutate) => readChanged(name, mutate, cat(name));
+
+const table = (names) => (mutate, seed) => {
+  const name = names[seed % names.length];
+  const files = readdirSync(name, { recursive: true }).map((path) => `${name}/${path}`);
+  const stored = files.filter((path) => statSync(path).isFile()).sort();
+  const salvage = ['convert', name, '-', '--salvage', '--bytes', 'base64', '--threads', '1'];
+  const chosen = stored[Math.floor(seed / names.length) % stored.length];
+  return readChanged(chosen, mutate, cat(name), ['info', name], ['verify', name], salvage);
+};
+
+/** These have no checksums, so a change reaches the decoders. */
+const APACHE_TABLES = ['tiny', 'uncompressed', 'lzo_small', 'sorted_multi', 'nested_split'];
+const FILES = ['csv', 'json', 'csv.gz', 'csv.bz2', 'parquet', 'arrow', 'avro', 'zip'].map((end) => `rows.${end}`);
+
+/** Writes the samples in the working folder. */
+export async function writeSamples() {
+  writeFileSync('rows.jsonl', ROWS);
+  for (const name of APACHE_TABLES) cpSync(`${TABLES}/${name}`, name, { recursive: true });
+  for (const output of [...FILES.map((name) => [name]), ['ours', '--hint', HINT]]) {
+    const { status, stderr } = await zebra(['convert', 'rows.jsonl', ...output, '--schema', SCHEMA]);
+    if (status !== 0) throw new Error(stderr);
+  }
+}
+
+/** Each changes its sample with `mutate`, uses it, and gives what the user was told. */
+export const TARGETS = {
+  schema: text(SCHEMA, (schema) => ['hint', '', `--schema=${schema}`]),
+  'json-schema': text('[{"name":"m","type":{"kind":"map","value":"int"}}]', (schema) => [
+    'hint',
+    '',
+    `--schema=${schema}`,
+  ]),
+  hint: text(HINT, (hint) => ['hint', `--schema=${SCHEMA}`, '--', hint]),
+  'json-hint': text('{"groups":[{"columns":["id","m#{k}"],"name":"g"},{"compressor":"lzo"}]}', (hint) => [
+    'hint',
+    `--schema=${SCHEMA}`,
+    '--',
+    hint,
+  ]),
+  projection: text('id, r.a, m#{k|z}, c, source_table', (columns) => [...cat('ours'), `--columns=${columns}`]),
+  condition: text("(id + 1) * 2 > 3 AND name MATCHES '[a-z]+(x|y)?' OR m#'k' IN ('v') OR SIZE(c) IS NULL", (where) => [
+    ...cat('ours'),
+    `--where=${where}`,
+  ]),
+  ddl(mutate) {
+    rmSync('warehouse', { recursive: true, force: true });
+    return text(DDL, (ddl) => [
+      'catalog',
+      '-Dhive.metastore.warehouse.dir=warehouse',
+      '-Dhive.metastore.uris=',
+      '-e',
+      ddl,
+    ])(mutate);
+  },
+  async pig(mutate) {
+    const { diagnostics } = await new PigSession({}).check(mutate(Buffer.from(SCRIPT)).toString(), { isScript: true });
+    return { stderr: diagnostics.map(renderDiagnostic).join('\n') };
+  },
+  ...Object.fromEntries(['rows.jsonl', ...FILES].map((name) => [name.replace('rows.', ''), file(name)])),
+  'apache-table': table(APACHE_TABLES),
+  'our-table': table(['ours']),
+};
