@@ -12,7 +12,7 @@ Pig's built-in functions go by their short names. Piggybank's and DataFu's go by
 DEFINE Median datafu.pig.stats.Median();
 \`\`\`
 
-A call takes the form that its arguments fit best. Numbers are widened, and untyped values are cast. Unless an entry says otherwise, a null argument gives null. Brackets mark an argument that may be left out, and \`{(int)}\` is a bag of ints. [Expressions](expressions.md) covers patterns, dates, limits and the differences from Pig.
+A call takes the form that its arguments fit best. Numbers are widened, and untyped values are cast. Unless an entry says otherwise, a null argument gives null. Brackets mark an argument that may be left out, and \`{(int)}\` is a bag of ints. [Expressions](expressions.md) covers patterns, dates and the differences from Pig.
 `;
 
 function formsOf({ signatures }: FunctionDefinition) {
