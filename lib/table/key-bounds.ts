@@ -15,11 +15,26 @@ export const lowerKey = (a: Uint8Array, b: Uint8Array): Uint8Array => (compareKe
 export const keyAt = ({ data, starts, ends }: BytesVector, row: number): Uint8Array =>
   data.slice(starts[row], ends[row]);
 
+/** How many of their first `most` bytes the values at `a` and `b` have in common. */
+export function sharedLength(view: DataView, a: number, b: number, most: number): number {
+  let i = 0;
+  while (i + 4 <= most && view.getInt32((a + i) | 0, true) === view.getInt32((b + i) | 0, true)) i += 4;
+  while (i < most && view.getUint8(a + i) === view.getUint8(b + i)) i++;
+  return i;
+}
+
+export function isBefore(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
+  const most = Math.min(aEnd - a, bEnd - b);
+  const i = sharedLength(view, a, b, most);
+  return i < most ? view.getUint8(a + i) < view.getUint8(b + i) : aEnd - a < bEnd - b;
+}
+
 /** The first row whose key is lower than the one before it, or -1. */
 export function firstOutOfOrder({ data, starts, ends, length }: BytesVector, previous: Uint8Array): number {
   if (length > 0 && compareBytes(data, starts[0], ends[0], previous, 0, previous.length) < 0) return 0;
+  const view = viewOf(data);
   for (let row = 1; row < length; row++) {
-    if (compareBytes(data, starts[row], ends[row], data, starts[row - 1], ends[row - 1]) < 0) return row;
+    if (isBefore(view, starts[row], ends[row], starts[row - 1], ends[row - 1])) return row;
   }
   return -1;
 }

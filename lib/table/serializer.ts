@@ -2,6 +2,7 @@ import type { Codec } from '../codecs/registry.ts';
 import type { DataType } from '../schema/types.ts';
 import type { ColumnRequest, ScanBatch } from '../vector/source.ts';
 import type { Batch, BytesVector } from '../vector/vector.ts';
+import type { Statistics } from './statistics.ts';
 
 /**
  * How the rows of one group's block become bytes. A block is one or more pages, laid end to end.
@@ -20,12 +21,18 @@ export interface Page {
   rawSize: number;
 }
 
+export interface EncodedBlock {
+  /** One for the whole block (`pig`), or one for each column (`columnar`). */
+  pages: Page[];
+  /** One for each column. */
+  statistics: Statistics[];
+}
+
 /**
- * Gives one page for the whole block (`pig`), or one for each column (`columnar`). The batch is never
- * empty, and may hold any kind of vector. `keys` is null in an unsorted table. The pages are written
- * before the next call.
+ * Makes one block of the batches, none of which is empty; they may hold any kind of vector. `keys`
+ * has those of each batch, if the table is sorted and the serializer stores them.
  */
-export type BlockEncoder = (batch: Batch, keys: BytesVector | null) => Page[];
+export type BlockEncoder = (batches: Batch[], keys: BytesVector[] | null) => EncodedBlock;
 
 export interface StoredBlock {
   rows: number;

@@ -1,21 +1,15 @@
 import { packList } from '../vector/compact.ts';
+import { textSize } from '../vector/text-size.ts';
 import { isFixed, type Vector } from '../vector/vector.ts';
 
 /** About how many bytes these very rows take, whatever else their memory holds. */
 export function weigh(vector: Vector): number {
   if (isFixed(vector)) return vector.values.byteLength;
-  let bytes = 4 * vector.length;
+  const bytes = 4 * vector.length;
   switch (vector.kind) {
-    case 'bytes': {
-      const { starts, ends } = vector;
-      for (let row = 0; row < starts.length; row++) bytes += ends[row] - starts[row];
-      return bytes;
-    }
-    case 'dictionary': {
-      const [{ starts, ends }, { codes }] = [vector.entries, vector];
-      for (let row = 0; row < codes.length; row++) bytes += ends[codes[row]] - starts[codes[row]];
-      return bytes;
-    }
+    case 'bytes':
+    case 'dictionary':
+      return bytes + textSize(vector);
     case 'record':
       return weighAll(vector.fields);
     case 'list':

@@ -105,7 +105,7 @@ export function asVariant(vector: Vector, type: DataType): VariantVector {
   return { kind: 'variant', length, valid, tags: new Int32Array(length), slots, members: [{ type, vector: member }] };
 }
 
-function concatValid(parts: readonly Vector[], length: number): Uint8Array | null {
+export function concatValid(parts: readonly Vector[], length: number): Uint8Array | null {
   if (parts.every((part) => part.valid === null)) return null;
   const valid = new Uint8Array(length).fill(1);
   let at = 0;

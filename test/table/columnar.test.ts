@@ -7,9 +7,12 @@ import { DataError } from '../../lib/diagnostics/errors.ts';
 import { parseSchema } from '../../lib/schema/schema-string.ts';
 import { BYTES, INT, OPEN_RECORD, recordOf, STRING } from '../../lib/schema/types.ts';
 import { serializer } from '../../lib/table/columnar/serializer.ts';
+import { statisticsOf } from '../../lib/table/statistics.ts';
 import { verifyTable } from '../../lib/table/verify.ts';
 import { fromValues } from '../../lib/vector/build.ts';
+import { compactBatch } from '../../lib/vector/compact.ts';
 import { toValues } from '../../lib/vector/read.ts';
+import { slicesOf } from '../../lib/vector/slice.ts';
 import { take } from '../../lib/vector/take.ts';
 import { dictionaryVector, packedListVector } from '../../lib/vector/vector.ts';
 import { anyColumn, anyType, anyValue } from '../vector/arbitraries.ts';
@@ -20,7 +23,7 @@ import { fs, readTable } from './tables.ts';
 const [none, lz4, gz] = await Promise.all(['none', 'lz4', 'gz'].map(loadCodec));
 const typeOf = (text) => parseSchema(`x:${text}`)[0].type;
 const encode = (vector, type, codec = lz4) =>
-  serializer.encoder([type], codec)({ length: vector.length, columns: [vector] }, null)[0];
+  serializer.encoder([type], codec)([{ length: vector.length, columns: [vector] }], null).pages[0];
 
 async function decode(page, rows, type, { codec = lz4, picks = null, parts = undefined } = {}) {
   const batch = serializer.decoder([type], codec, [{ index: 0, parts }])({ rows, page: async () => page });
@@ -51,6 +54,25 @@ const anyVariant = fc
   })
   .map((values) => ({ type: BYTES, values }));
 const anyFilledColumn = fc.oneof(anyColumn, anyColumn, anyVariant).filter(({ values }) => values.length > 0);
+
+t.test('a block is the same however its rows were divided among batches', async (t) => {
+  const property = fc.asyncProperty(
+    anyFilledColumn,
+    fc.integer({ min: 1, max: 40 }),
+    async ({ type, values }, size) => {
+      const vector = take(
+        fromValues(values, type),
+        Int32Array.from({ length: 100 }, (_, i) => ((i * i) >> 6) % values.length),
+      );
+      const encodeAll = serializer.encoder([type], none);
+      const whole = { length: 100, columns: [vector] };
+      const { pages, statistics } = encodeAll([...slicesOf(whole, size)].map(compactBatch), null);
+      deepStrictEqual(toValues(await decode(pages[0], 100, type, { codec: none }), type), toValues(vector, type));
+      deepStrictEqual({ ...statistics[0], bytes: 0 }, { ...statisticsOf(vector, type), bytes: 0 });
+    },
+  );
+  await t.resolves(fc.assert(property, { seed: 2, numRuns: 150 }));
+});
 
 t.test('any column comes back as it was', async (t) => {
   const property = fc.asyncProperty(anyFilledColumn, fc.integer({ min: 1, max: 300 }), async (column, length) => {

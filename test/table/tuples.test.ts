@@ -3,8 +3,10 @@ import fc from 'fast-check';
 import t from 'tap';
 import { loadCodec } from '../../lib/codecs/registry.ts';
 import { ZebraError } from '../../lib/diagnostics/errors.ts';
-import { BYTES, INT, LONG, OPEN_RECORD, recordOf } from '../../lib/schema/types.ts';
+import { BYTES, INT, LONG, OPEN_RECORD, recordOf, STRING } from '../../lib/schema/types.ts';
 import { readFields } from '../../lib/table/pig/decode.ts';
+import { encodeRows } from '../../lib/table/pig/encode.ts';
+import { encodePlainRows } from '../../lib/table/pig/encode-plain.ts';
 import { fastDecoder } from '../../lib/table/pig/generated.ts';
 import { serializer } from '../../lib/table/pig/serializer.ts';
 import { ByteReader } from '../../lib/tfile/byte-reader.ts';
@@ -20,7 +22,8 @@ const runs = Number(process.env.FUZZ_RUNS ?? 400);
 const anyBlock = anyColumn.filter(({ values }) => values.length > 0);
 
 const encode = (type, values) =>
-  serializer.encoder([type], codec)({ length: values.length, columns: [fromValues(values, type)] }, null)[0].stored;
+  serializer.encoder([type], codec)([{ length: values.length, columns: [fromValues(values, type)] }], null).pages[0]
+    .stored;
 
 async function decode(type, stored, rows, selected = null) {
   const page = async () => ({ stored, rawSize: stored.length });
@@ -50,7 +53,7 @@ t.test('the generated decoder agrees with the general one', async (t) => {
   let generated = 0;
   const check = ([types, rows], first) => {
     const fields = types.map((type) => ({ type }));
-    const [{ stored }] = serializer.encoder(types, codec)(fromRows(rows, fields), null);
+    const [{ stored }] = serializer.encoder(types, codec)([fromRows(rows, fields)], null).pages;
     const wanted = [...new Set([first % types.length, types.length >> 1])];
     const fast = fastDecoder(types, wanted)(stored, rows.length);
     const cursors = findRecords(stored, rows.length).starts.map((start) => start + 5);
@@ -60,6 +63,33 @@ t.test('the generated decoder agrees with the general one', async (t) => {
     if (fast) generated++;
   };
   fc.assert(fc.property(anyRows, fc.nat(), check), { seed: 4, numRuns: runs });
+  t.ok(generated > runs / 2);
+});
+
+t.test('the generated encoder agrees with the general one', async (t) => {
+  const anyPlain = anySimpleType.filter(({ kind }) => !/^(big|date)/.test(kind));
+  const anyRows = fc
+    .array(anyPlain, { minLength: 1, maxLength: 4 })
+    .chain((types) => fc.tuple(fc.constant(types), fc.array(fc.tuple(...types.map(anyValue)), { minLength: 1 })));
+  let generated = 0;
+  const check = ([types, rows], keyLength) => {
+    const batch = fromRows(
+      rows,
+      types.map((type) => ({ type })),
+    );
+    const keys =
+      keyLength === null
+        ? null
+        : fromValues(
+            rows.map((_, i) => 'k'.repeat(keyLength + i)),
+            STRING,
+          );
+    const fast = encodePlainRows(batch, types, keys);
+    if (fast) deepStrictEqual(fast, encodeRows(batch, types, keys));
+    if (fast) generated++;
+  };
+  fc.assert(fc.property(anyRows, fc.option(fc.nat(300)), check), { seed: 4, numRuns: runs });
+  check([[STRING], [65_534, 65_535, 257, 0].map((length) => ['x'.repeat(length)])], null);
   t.ok(generated > runs / 2);
 });
 

@@ -10,7 +10,7 @@ const MIN_SAMPLE = 256;
 const ROWS_PER_SAMPLE = 24;
 
 /** Row i has the value of row `firsts[codes[i]]`. Both arrays are scratch. */
-export interface Distinct {
+interface Distinct {
   firsts: Int32Array;
   codes: Int32Array;
 }
@@ -49,21 +49,28 @@ export function sampleRows(count: number, rowsPerSample = ROWS_PER_SAMPLE): Int3
 }
 
 /** About how many distinct values `count` rows have, from how many a sample met once and twice (Chao's estimate). */
-export function estimateDistinct({ firsts, codes }: Distinct, count: number): number {
-  const times = scratchInts(firsts.length).fill(0);
+export function estimateDistinct(codes: Int32Array, seen: number, count: number): number {
+  const times = scratchInts(seen).fill(0);
   for (let i = 0; i < codes.length; i++) times[codes[i]]++;
-  let [once, twice] = [0, 0];
+  let once = 0;
+  let twice = 0;
   for (let code = 0; code < times.length; code++) {
     if (times[code] === 1) once++;
     else if (times[code] === 2) twice++;
   }
-  if (once === 0) return firsts.length;
+  if (once === 0) return seen;
   const unseen = (once * once) / (2 * twice + 1);
   const chances = ((count - codes.length) * once) / codes.length;
-  return firsts.length + unseen * (1 - Math.exp(-chances / unseen));
+  return seen + unseen * (1 - Math.exp(-chances / unseen));
 }
 
 const signsOf = rowLoop<[Int32Array, number]>('signsOf', 'codes, last', 'carry |= codes[i] | (last - codes[i]);');
+
+/** The same for a sample of words. */
+export function estimateDistinctWords(low: Int32Array, high: Int32Array, count: number): number {
+  const { firsts, codes } = distinctWords(low, high);
+  return estimateDistinct(codes, firsts.length, count);
+}
 
 /** Checks that every code is from 0 to `size - 1`. */
 export function checkCodes(codes: Int32Array, size: number): Int32Array {

@@ -7,8 +7,9 @@
 import { malformed } from '../../tfile/byte-reader.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { takeInts } from '../../vector/take.ts';
+import { extremeNumbers } from '../extremes.ts';
 import { readPacked, widthOf, writePacked } from './bit-packing.ts';
-import { checkCodes, distinctWords, estimateDistinct, sampleRows } from './distinct.ts';
+import { checkCodes, distinctWords, estimateDistinctWords, sampleRows } from './distinct.ts';
 import { type PageReader, type PageWriter, type Picks, unknownEncoding } from './page.ts';
 import { scratchInts } from './scratch.ts';
 
@@ -28,20 +29,12 @@ const RUN_LENGTH_BITS = 8;
 export const gatherInts = (from: Int32Array, picks: Int32Array, out = scratchInts(picks.length)): Int32Array =>
   takeInts(from, picks, out);
 
-function boundsOf(values: Int32Array): { min: number; max: number } {
-  let min = values[0];
-  let max = min;
-  for (let i = 1; i < values.length; i++) {
-    const value = values[i];
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  return { min, max };
-}
-
 /** About how many bits a value would take as runs and as differences, judging by the sampled rows' neighbours. */
 function neighbourCosts(values: Int32Array, rows: Int32Array, width: number): { runs: number; delta: number } {
-  let [changes, stepChanges, least, most] = [0, 0, 0x7fff_ffff, -0x8000_0000];
+  let changes = 0;
+  let stepChanges = 0;
+  let least = 0x7fff_ffff;
+  let most = -0x8000_0000;
   for (let i = 0; i < rows.length; i++) {
     const row = Math.max(2, rows[i]);
     const step = (values[row] - values[row - 1]) | 0;
@@ -65,7 +58,7 @@ function chooseEncoding(values: Int32Array, width: number, mayRepeat: boolean): 
   let dictionary = width;
   if (mayRepeat && width > 2) {
     const sample = gatherInts(values, rows);
-    dictionary = dictionaryCost(estimateDistinct(distinctWords(sample, sample), values.length), values.length, width);
+    dictionary = dictionaryCost(estimateDistinctWords(sample, sample, values.length), values.length, width);
   }
   const least = Math.min(runs, delta, dictionary);
   if (least > width * WORTHWHILE) return PACKED;
@@ -73,37 +66,64 @@ function chooseEncoding(values: Int32Array, width: number, mayRepeat: boolean): 
   return least === delta ? DELTA : DICTIONARY;
 }
 
+const subtractNeighbours = rowLoop<[Int32Array, Int32Array]>(
+  'subtractNeighbours',
+  'values, steps',
+  'steps[i] = values[i + 1] - values[i];',
+);
+
 function writeDelta(page: PageWriter, values: Int32Array, nesting: number): void {
   const steps = scratchInts(values.length - 1);
-  for (let i = 0; i < steps.length; i++) steps[i] = values[i + 1] - values[i];
+  subtractNeighbours(steps.length, values, steps);
   page.i32(values[0]);
   writeInts(page, steps, true, nesting);
 }
 
+/** Notes where each run but the last ends, without a branch, and gives their number. */
+const findRunEnds = rowLoop<[Int32Array, Int32Array]>(
+  'findRunEnds',
+  'values, ends',
+  'const change = values[i] ^ values[i + 1]; ends[carry] = i; carry = (carry + ((change | (0 - change)) >>> 31)) | 0;',
+);
+
 function writeRuns(page: PageWriter, values: Int32Array, nesting: number): void {
-  const [heads, lengths] = [scratchInts(values.length), scratchInts(values.length)];
-  let [runs, start] = [0, 0];
-  for (let i = 1; i <= values.length; i++) {
-    if (i < values.length && values[i] === values[start]) continue;
-    heads[runs] = values[start];
-    lengths[runs++] = i - start;
-    start = i;
-  }
+  const edges = scratchInts(values.length + 1);
+  const runs = findRunEnds(values.length - 1, values, edges.subarray(1)) + 1;
+  edges[0] = -1;
+  edges[runs] = values.length - 1;
+  const lengths = scratchInts(runs);
+  subtractNeighbours(runs, edges, lengths);
   page.vint(runs);
-  writeInts(page, heads.subarray(0, runs), true, nesting);
-  writeInts(page, lengths.subarray(0, runs), true, nesting);
+  writeInts(page, gatherInts(values, edges.subarray(1, runs + 1)), true, nesting);
+  writeInts(page, lengths, true, nesting);
 }
 
 function writeDictionary(page: PageWriter, values: Int32Array, nesting: number): void {
   const { firsts, codes } = distinctWords(values, values);
   page.vint(firsts.length);
   writeInts(page, gatherInts(values, firsts), false, nesting);
-  writeInts(page, codes, false, nesting);
+  writeCodes(page, codes, firsts.length, nesting);
 }
 
-/** Writes one value or more. `mayRepeat` is false where a dictionary cannot help: in its entries and its codes. */
+/** Writes one value or more. `mayRepeat` is false where a dictionary cannot help: in its own entries. */
 export function writeInts(page: PageWriter, values: Int32Array, mayRepeat = true, nesting = 0): void {
-  const { min, max } = boundsOf(values);
+  const rows = extremeNumbers(values);
+  writeBounded(page, values, values[rows[0]], values[rows[1]], mayRepeat, nesting);
+}
+
+/** Writes codes into a dictionary of `size` entries. */
+export function writeCodes(page: PageWriter, codes: Int32Array, size: number, nesting = 0): void {
+  writeBounded(page, codes, 0, size - 1, false, nesting);
+}
+
+function writeBounded(
+  page: PageWriter,
+  values: Int32Array,
+  min: number,
+  max: number,
+  mayRepeat: boolean,
+  nesting: number,
+): void {
   const width = widthOf(max - min);
   const isSettled = width === 0 || values.length < MIN_TO_ENCODE || nesting === MAX_NESTING;
   const encoding = isSettled ? PACKED : chooseEncoding(values, width, mayRepeat);

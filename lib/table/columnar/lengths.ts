@@ -7,14 +7,16 @@ import { readInts, writeInts } from './ints.ts';
 import type { PageReader, PageWriter } from './page.ts';
 import { scratchInts } from './scratch.ts';
 
+const findLengths = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'findLengths',
+  'starts, ends, lengths',
+  'const length = (ends[i] - starts[i]) | 0; lengths[i] = length; carry += length;',
+);
+
 /** Returns the sum of the lengths. */
 export function writeLengths(page: PageWriter, { starts, ends, length }: BytesVector | ListVector): number {
   const lengths = scratchInts(length);
-  let total = 0;
-  for (let row = 0; row < length; row++) {
-    lengths[row] = ends[row] - starts[row];
-    total += lengths[row];
-  }
+  const total = findLengths(length, starts, ends, lengths);
   writeInts(page, lengths);
   return total;
 }

@@ -16,15 +16,17 @@ const NEAR_LIMIT = 2 ** 52;
 
 const HIGH_UNIT = 2 ** 32;
 
-/** Each value's distance from `base`, unless one is too far. */
-function offsetsFrom(base: number, values: Float64Array): Int32Array | undefined {
+/** Gives 1 if a distance does not fit. */
+const subtractBase = rowLoop<[Float64Array, Int32Array]>(
+  'subtractBase',
+  'values, offsets',
+  'const offset = values[i] - values[0]; offsets[i] = offset; if ((offset | 0) !== offset) carry = 1;',
+);
+
+/** Each value's distance from the first, unless one is too far. */
+function offsetsOf(values: Float64Array): Int32Array | undefined {
   const offsets = scratchInts(values.length);
-  for (let i = 0; i < values.length; i++) {
-    const offset = values[i] - base;
-    if ((offset | 0) !== offset) return undefined;
-    offsets[i] = offset;
-  }
-  return offsets;
+  return subtractBase(values.length, values, offsets) === 0 ? offsets : undefined;
 }
 
 /** Each value's distance from the one before, unless one is too far. The first is left out. */
@@ -54,7 +56,7 @@ export function writeLongs(page: PageWriter, values: Float64Array | BigInt64Arra
   }
   const first = values[0];
   const isNear = Math.abs(first) < NEAR_LIMIT;
-  const offsets = isNear ? offsetsFrom(first, values) : undefined;
+  const offsets = isNear ? offsetsOf(values) : undefined;
   const distances = offsets ?? (isNear ? stepsOf(values) : undefined);
   if (distances) writeInts(page.vint(offsets ? OFFSETS : STEPS).i64(first), distances);
   else writeWords(page.vint(WORDS), halvesOf(values));

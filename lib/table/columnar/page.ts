@@ -51,7 +51,6 @@ export class PageWriter extends ByteWriter {
   }
 
   static write(rows: number, codec: Codec, writeColumn: (page: PageWriter) => void): Page {
-    releaseScratch();
     const page = new PageWriter(codec, { values: 0, savedBytes: 0 });
     page.vint(VERSION).vint(rows).framed(writeColumn);
     const neededBytes = Math.ceil((page.totals.values - FREE_VALUES) / VALUES_PER_BYTE);

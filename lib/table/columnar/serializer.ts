@@ -2,17 +2,34 @@ import type { Codec } from '../../codecs/registry.ts';
 import type { DataType } from '../../schema/types.ts';
 import type { ColumnRequest, ScanBatch } from '../../vector/source.ts';
 import { take } from '../../vector/take.ts';
-import type { Vector } from '../../vector/vector.ts';
-import type { Page, Serializer, StoredBlock } from '../serializer.ts';
+import type { Batch, Vector } from '../../vector/vector.ts';
+import type { EncodedBlock, Page, Serializer, StoredBlock } from '../serializer.ts';
+import { type Statistics, statisticsOf } from '../statistics.ts';
+import { joinColumn } from './join-column.ts';
 import { PageReader, PageWriter, type Picks } from './page.ts';
 import { readColumn } from './read-column.ts';
+import { releaseScratch } from './scratch.ts';
 import { writeColumn } from './write-column.ts';
 
-function encodePage(vector: Vector, type: DataType, codec: Codec): Page {
-  return PageWriter.write(vector.length, codec, (page) => {
-    page.announce(vector.length, type);
-    writeColumn(page, vector, type);
+function encodeColumn(parts: Vector[], type: DataType, codec: Codec): { page: Page; statistics: Statistics } {
+  releaseScratch();
+  const vector = joinColumn(parts, type);
+  const page = PageWriter.write(vector.length, codec, (writer) => {
+    writer.announce(vector.length, type);
+    writeColumn(writer, vector, type);
   });
+  return { page, statistics: statisticsOf(vector, type) };
+}
+
+function encodeBlock(batches: Batch[], types: DataType[], codec: Codec): EncodedBlock {
+  const columns = types.map((type, i) =>
+    encodeColumn(
+      batches.map((batch) => batch.columns[i]),
+      type,
+      codec,
+    ),
+  );
+  return { pages: columns.map(({ page }) => page), statistics: columns.map(({ statistics }) => statistics) };
 }
 
 function decodeBlock(block: StoredBlock, types: DataType[], codec: Codec, wanted: ColumnRequest[]): ScanBatch {
@@ -44,6 +61,6 @@ function decodeBlock(block: StoredBlock, types: DataType[], codec: Codec, wanted
 
 /** `SERIALIZE BY columnar`: a page for each column of a block. */
 export const serializer: Serializer = {
-  encoder: (types, codec) => (batch) => batch.columns.map((vector, i) => encodePage(vector, types[i], codec)),
+  encoder: (types, codec) => (batches) => encodeBlock(batches, types, codec),
   decoder: (types, codec, wanted) => (block) => decodeBlock(block, types, codec, wanted),
 };

@@ -1,6 +1,6 @@
 /* Any 64-bit values, as their two halves. Longs and doubles fall back on this. */
-import { checkCodes, distinctWords, estimateDistinct, sampleRows } from './distinct.ts';
-import { dictionaryCost, gatherInts, readInts, writeInts } from './ints.ts';
+import { checkCodes, distinctWords, estimateDistinctWords, sampleRows } from './distinct.ts';
+import { dictionaryCost, gatherInts, readInts, writeCodes, writeInts } from './ints.ts';
 import type { PageReader, PageWriter, Picks } from './page.ts';
 import { scratchInts } from './scratch.ts';
 
@@ -38,7 +38,7 @@ const gather = ({ low, high }: Halves, picks: Int32Array): Halves => ({
 function repeatsEnough(halves: Halves): boolean {
   const count = halves.low.length;
   const sample = gather(halves, sampleRows(count));
-  const distinct = estimateDistinct(distinctWords(sample.low, sample.high), count);
+  const distinct = estimateDistinctWords(sample.low, sample.high, count);
   return dictionaryCost(distinct, count, 64) < MAX_DICTIONARY_BITS;
 }
 
@@ -48,7 +48,7 @@ export function writeWords(page: PageWriter, halves: Halves): void {
   page.vint(distinct ? low.length : 0);
   writeInts(page, low);
   writeInts(page, high);
-  if (distinct) writeInts(page, distinct.codes, false);
+  if (distinct) writeCodes(page, distinct.codes, low.length);
 }
 
 /** The halves are scratch. */

@@ -1,13 +1,31 @@
 import { type DataType, isSimple, STRING, typesOf } from '../../schema/types.ts';
+import { layOutRecords } from '../../tfile/records.ts';
+import { viewOf } from '../../vector/arrays.ts';
 import { packList } from '../../vector/compact.ts';
 import { itemTypeOf } from '../../vector/read.ts';
 import { take, takeInts } from '../../vector/take.ts';
-import type { ListVector, RecordVector, VariantVector, Vector } from '../../vector/vector.ts';
+import {
+  type Batch,
+  type BytesVector,
+  type ListVector,
+  type RecordVector,
+  recordVector,
+  type VariantVector,
+  type Vector,
+} from '../../vector/vector.ts';
 import { presentRows, putInts } from './cursors.ts';
 import { type ColumnWriter, headWriter, simpleWriter } from './encode-simple.ts';
 import { HEAD_BYTES, NULL, RECORD, TAGS } from './tags.ts';
 
 // The mirror of decode.ts: rows are written a column at a time, each at its own cursor.
+
+/** A block of records, whose values are the rows as tuples. */
+export function encodeRows({ columns, length }: Batch, types: DataType[], keys: BytesVector | null): Uint8Array {
+  const writer = recordWriter(recordVector(columns, length, null), types);
+  const { data, starts } = layOutRecords(sizesOf(writer, length), keys);
+  writer.write(viewOf(data), starts);
+  return data;
+}
 
 export function columnWriter(vector: Vector, type: DataType): ColumnWriter {
   if (vector.kind === 'variant') return variantWriter(vector);
@@ -48,7 +66,7 @@ function atRows(rows: Int32Array, writer: ColumnWriter): ColumnWriter {
   };
 }
 
-export function recordWriter({ fields, valid, length }: RecordVector, types: DataType[]): ColumnWriter {
+function recordWriter({ fields, valid, length }: RecordVector, types: DataType[]): ColumnWriter {
   const head = headWriter(valid, RECORD, HEAD_BYTES.record, (view, cursors) => {
     for (let row = 0; row < length; row++) {
       if (valid !== null && !valid[row]) continue;

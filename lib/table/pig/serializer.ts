@@ -1,27 +1,32 @@
 import type { Codec } from '../../codecs/registry.ts';
-import type { DataType } from '../../schema/types.ts';
+import { BYTES, type DataType } from '../../schema/types.ts';
 import { malformed } from '../../tfile/byte-reader.ts';
-import { findRecords, layOutRecords, type Records } from '../../tfile/records.ts';
+import { findRecords, type Records } from '../../tfile/records.ts';
 import { viewOf } from '../../vector/arrays.ts';
+import { concat, concatBatches } from '../../vector/concat.ts';
 import type { ColumnRequest } from '../../vector/source.ts';
 import { take, takeInts } from '../../vector/take.ts';
-import { recordVector, type Vector } from '../../vector/vector.ts';
+import type { BytesVector, Vector } from '../../vector/vector.ts';
 import type { BlockDecoder, Serializer } from '../serializer.ts';
+import { statisticsOf } from '../statistics.ts';
 import { readFields } from './decode.ts';
-import { recordWriter } from './encode.ts';
+import { encodeRows } from './encode.ts';
+import { encodePlainRows } from './encode-plain.ts';
 import { type FastDecoder, fastDecoder } from './generated.ts';
 import { overrun } from './skip.ts';
 import { HEAD_BYTES, RECORD } from './tags.ts';
 
 /** Apache Zebra's own form: each row is a TFile record whose value is a Pig tuple, and the block is one page. */
 export const serializer: Serializer = {
-  encoder: (types, codec) => (batch, keys) => {
-    const writer = recordWriter(recordVector(batch.columns, batch.length, null), types);
-    const sizes = new Float64Array(batch.length);
-    writer.measure(sizes);
-    const { data, starts } = layOutRecords(sizes, keys);
-    writer.write(viewOf(data), starts);
-    return [{ stored: codec.compress(data), rawSize: data.length }];
+  encoder: (types, codec) => (batches, keys) => {
+    const batch = concatBatches(batches, types);
+    const rowKeys = keys && (concat(keys, BYTES) as BytesVector);
+    const raw = encodePlainRows(batch, types, rowKeys) ?? encodeRows(batch, types, rowKeys);
+    const stored = codec.compress(raw);
+    return {
+      pages: [{ stored: stored === raw ? raw.slice() : stored, rawSize: raw.length }],
+      statistics: batch.columns.map((column, i) => statisticsOf(column, types[i])),
+    };
   },
 
   decoder(types: DataType[], codec: Codec, wanted: ColumnRequest[]): BlockDecoder {

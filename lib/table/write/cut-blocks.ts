@@ -1,5 +1,3 @@
-import type { DataType } from '../../schema/types.ts';
-import { concatBatches } from '../../vector/concat.ts';
 import { sliceBatch } from '../../vector/slice.ts';
 import type { Batch } from '../../vector/vector.ts';
 import { weighAll } from '../weigh.ts';
@@ -21,17 +19,16 @@ function* fittingSlices(batch: Batch, blockRows: number): Generator<Rows> {
   for (let i = 0; i < count; i++) yield* fittingSlices(sliceBatch(batch, edge(i), edge(i + 1)), blockRows);
 }
 
-/** The same rows in batches that each make one block. A batch of a good size is not copied. */
+/** The same rows, as the batches that make each block. */
 export async function* cutBlocks(
   batches: AsyncIterable<Batch>,
-  types: DataType[],
   blockRows: number,
-): AsyncGenerator<Rows> {
+): AsyncGenerator<{ batches: Batch[]; bytes: number }> {
   let [pending, rows, bytes] = [[] as Batch[], 0, 0];
   for await (const batch of batches) {
     for (const slice of fittingSlices(batch, blockRows)) {
       if (rows > 0 && (rows + slice.batch.length > blockRows || bytes + slice.bytes > BLOCK_BYTES)) {
-        yield { batch: concatBatches(pending, types), bytes };
+        yield { batches: pending, bytes };
         [pending, rows, bytes] = [[], 0, 0];
       }
       pending.push(slice.batch);
@@ -39,5 +36,5 @@ export async function* cutBlocks(
       bytes += slice.bytes;
     }
   }
-  if (rows > 0) yield { batch: concatBatches(pending, types), bytes };
+  if (rows > 0) yield { batches: pending, bytes };
 }

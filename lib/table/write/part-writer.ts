@@ -11,7 +11,7 @@ import { BLOCK_INDEX, type BlockIndex, encodeBlockIndex, toDataIndex } from '../
 import type { PartFile } from '../metadata/part-list.ts';
 import type { BlockEncoder } from '../serializer.ts';
 import { loadSerializer } from '../serializers.ts';
-import { encodeStatistics, statisticsOf } from '../statistics.ts';
+import { encodeStatistics } from '../statistics.ts';
 
 /** Writes one part of one group. */
 export class PartWriter {
@@ -36,18 +36,20 @@ export class PartWriter {
     return new PartWriter(group, await fs.create(path, access), encode);
   }
 
-  async writeBlock(batch: Batch, keys: BytesVector | null): Promise<void> {
+  /** Only a group of tuples needs the key of every row. For another, each batch's first and last will do. */
+  async writeBlock(batches: Batch[], keys: BytesVector[] | null): Promise<void> {
     if (this.size === 0) {
       await this.write(MAGIC);
-      if (keys) this.index.firstKey = keyAt(keys, 0);
+      if (keys) this.index.firstKey = keyAt(keys[0], 0);
     }
-    const pages = this.encode(batch, keys);
+    const { pages, statistics } = this.encode(batches, keys);
+    const lastKeys = keys?.at(-1);
     this.index.blocks.push({
-      rows: batch.length,
+      rows: batches.reduce((sum, batch) => sum + batch.length, 0),
       offset: this.size,
-      lastKey: keys ? keyAt(keys, batch.length - 1) : NO_KEY,
+      lastKey: lastKeys ? keyAt(lastKeys, lastKeys.length - 1) : NO_KEY,
       pages: pages.map(({ stored, rawSize }) => ({ storedSize: stored.length, rawSize, crc: crc32(stored) })),
-      statistics: encodeStatistics(batch.columns.map((column, i) => statisticsOf(column, this.group.columns[i].type))),
+      statistics: encodeStatistics(statistics),
     });
     for (const { stored } of pages) await this.write(stored);
   }
