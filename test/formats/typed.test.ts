@@ -140,6 +140,18 @@ for (const format of ['parquet', 'arrow', 'avro']) {
   });
 }
 
+t.test('no count in an Arrow file decides an allocation', async (t) => {
+  await write('counts.arrow', parseSchema('r:record(a:int)'), [[[1]]]);
+  const whole = readFileSync(`${folder}/counts.arrow`);
+  const messages = new Set();
+  for (let at = 0; at + 4 <= whole.length; at += 4) {
+    writeFileSync(`${folder}/bad.arrow`, Buffer.from(whole).fill(Buffer.from('ffffff7f', 'hex'), at, at + 4));
+    await read('bad.arrow').catch((error) => messages.add(error instanceof ZebraError ? error.message : 'escaped'));
+  }
+  t.notOk(messages.has('escaped'));
+  t.match([...messages].join(), /a count is larger than its message/);
+});
+
 t.test('files with different columns are united by name', async (t) => {
   await write('u1.parquet', parseSchema('a:int'), [[1]]);
   await write('u2.parquet', parseSchema('b:string, a:int'), [['x', 2]]);

@@ -25,12 +25,12 @@ export interface Block {
   bodyBytes: number;
 }
 
-const follow = (view: DataView, at: number): number => at + view.getUint32(at, true);
+export const follow = (view: DataView, at: number): number => at + view.getUint32(at, true);
 
 /** Where a table's field is, or 0 if it is absent. */
-function fieldAt(view: DataView, table: number, field: number): number {
+export function fieldAt(view: DataView, table: number, field: number): number {
   const [slots, slot] = [table - view.getInt32(table, true), 4 + 2 * field];
-  const distance = slot < view.getUint16(slots, true) ? view.getUint16(slots + slot, true) : 0;
+  const distance = slot < view.getInt16(slots, true) ? view.getInt16(slots + slot, true) : 0;
   return distance && table + distance;
 }
 

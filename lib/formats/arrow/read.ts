@@ -1,4 +1,4 @@
-import { CompressionType, setCompressionCodec, tableFromIPC } from '@uwdata/flechette';
+import { CompressionType, setCompressionCodec, type Table, tableFromIPC } from '@uwdata/flechette';
 import type { ReadableFile } from '../../fs/file-system.ts';
 import { viewOf } from '../../vector/arrays.ts';
 import { slice } from '../../vector/slice.ts';
@@ -7,6 +7,7 @@ import { BATCH_ROWS, type Vector } from '../../vector/vector.ts';
 import { loadDecompress } from '../typed/decompress.ts';
 import { ELEMENT_NAMES_KEY } from '../typed/element-names.ts';
 import { type FileDescription, type RawBatch, readRange, type TypedFormat } from '../typed/typed-format.ts';
+import { checkCounts } from './check-counts.ts';
 import { type Block, HEADER, headSize, MAGIC, PREFIX_BYTES, readFooter, readHead } from './framing.ts';
 import { type ArrowBuffers, fromArrow } from './from-arrow.ts';
 import { shapesOf } from './types.ts';
@@ -49,10 +50,15 @@ async function walkStream(file: ReadableFile): Promise<Messages> {
   return { schema, sections };
 }
 
+function decode(messages: Uint8Array[]): Table {
+  messages.forEach(checkCounts);
+  return tableFromIPC(messages);
+}
+
 async function describe(file: ReadableFile): Promise<FileDescription<Uint8Array, Section>> {
   const isFile = decodeText(await readRange(file, 0, MAGIC.length)) === MAGIC;
   const { schema, sections } = await (isFile ? indexOfFile : walkStream)(file);
-  const { fields, metadata, endianness } = tableFromIPC([schema]).schema;
+  const { fields, metadata, endianness } = decode([schema]).schema;
   if (endianness) throw new Error('it was written big-endian');
   return {
     columns: shapesOf(fields),
@@ -82,7 +88,7 @@ async function* read(file: ReadableFile, schema: Uint8Array, section: Section): 
   const messages = [schema];
   for (const { offset, headBytes, bodyBytes } of section)
     messages.push(await readRange(file, offset, headBytes + bodyBytes));
-  const { children, numRows } = tableFromIPC(messages);
+  const { children, numRows } = decode(messages);
   if (children.some(({ data, length }) => data.length !== 1 || length !== numRows))
     throw new Error('its columns differ in length');
   const whole: Vector[] = [];
