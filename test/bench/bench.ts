@@ -5,10 +5,11 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { conversions } from './conversions.ts';
 import { library } from './library.ts';
+import { memory } from './memory.ts';
 import { notebook } from './notebook.ts';
 import { embedded, scripts } from './scripts.ts';
 
-const SUITES = { scripts, embedded, conversions, library, notebook };
+const SUITES = { scripts, embedded, conversions, library, memory, notebook };
 
 const USAGE = `usage: npm run bench -- [${Object.keys(SUITES).join('|')}]... [--rows N] [--runs N] [--with 'GROUP OPTIONS']
        [--only PATTERN] [--workload NAME] [--data FOLDER]`;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { checkSameRows } from './same-rows.ts';
-import { median, Report, remove, timeDuckdb, timeZebra } from './timing.ts';
+import { median, outputsOf, Report, remove, timeDuckdb, timeZebra } from './timing.ts';
 
 const asProcess = (script, { data, options }) => timeZebra(data, ['pig', '-p', `WITH='${options}'`, script]);
 
@@ -11,8 +11,6 @@ async function inThisProcess(script, { data, options }) {
   const { output } = await runPig(readFileSync(script, 'utf8'), { cwd: data, params: { WITH: options } });
   return { stdout: output, millis: performance.now() - start };
 }
-
-const outputsOf = (text) => [...text.matchAll(/\b(?:IN)?TO '([\w.]+)'/g)].map((match) => match[1]);
 
 /** What a script stored is checked by the untimed pair of the same name in checks/, where there is one. */
 function checkStored(name, settings) {

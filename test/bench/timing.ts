@@ -13,6 +13,8 @@ const DUCKDB_PROGRAM = `(async () => {
   if (!process.argv[2].startsWith('COPY')) console.log(rows.map((row) => '(' + row.join() + ')').join('\\n'));
 })()`;
 
+export const outputsOf = (text) => [...text.matchAll(/\b(?:IN)?TO '([\w.]+)'/g)].map((match) => match[1]);
+
 export const remove = (folder, names) => {
   for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
 };
@@ -28,7 +30,16 @@ function timeNode(folder, args) {
   return { stdout, stderr, millis: performance.now() - start };
 }
 
-export const timeZebra = (folder, args) => timeNode(folder, [require.resolve('../../dist/zebra.cjs'), ...args]);
+const ZEBRA = require.resolve('../../dist/zebra.cjs');
+
+export const timeZebra = (folder, args) => timeNode(folder, [ZEBRA, ...args]);
+
+/** Also gives the most memory that the process had resident. */
+export function weighZebra(folder, args) {
+  const program = `process.on('exit', () => console.error(process.resourceUsage().maxRSS)); require(process.argv[1]);`;
+  const run = timeNode(folder, ['-e', program, '--', ZEBRA, ...args]);
+  return { ...run, peakBytes: 1024 * Number(run.stderr.trim().split('\n').at(-1)) };
+}
 
 /** `queryMillis` leaves out DuckDB's start-up. */
 export function timeDuckdb(folder, sql) {
