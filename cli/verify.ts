@@ -34,7 +34,7 @@ async function verifyOne(
       terminal.report({
         severity: 'error',
         code: 'table.damaged',
-        message: place ? `${place}: ${problem.message}` : problem.message,
+        message: place ? `${place}\n  ${problem.message}` : problem.message,
       });
     }
     if (problems.length > 0) {

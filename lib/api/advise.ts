@@ -15,6 +15,7 @@ import { scansIn } from './advise/scans.ts';
 import { bytesRead, sampleOf } from './advise/stored.ts';
 import { predictBytes, sum } from './advise/trial.ts';
 import type { TableScan } from './advise/uses.ts';
+import { checkOptions } from './check-options.ts';
 import { type FileOptions, pathText } from './options.ts';
 
 export interface AdviseOptions extends FileOptions {
@@ -91,6 +92,7 @@ export async function advise(
   scripts: readonly Script[],
   options: AdviseOptions = {},
 ): Promise<Advice> {
+  checkOptions(options);
   const [fs, { signal }] = [openFileSystem(options), options];
   const table = await describeTable(fs, pathText(path));
   const [source, groupOptions] = [await openTableSource(fs, table.path), groupOptionsOf(options.groupOptions, table)];

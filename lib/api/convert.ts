@@ -9,6 +9,7 @@ import type { Schema } from '../schema/types.ts';
 import type { Problem } from '../table/damage.ts';
 import { openTableSink } from '../table/sink.ts';
 import type { Sink } from '../vector/sink.ts';
+import { checkOptions } from './check-options.ts';
 import { store } from './execute.ts';
 import { givenHint } from './given.ts';
 import { TABLE } from './input.ts';
@@ -17,6 +18,7 @@ import { nameList, pathText, type WorkOptions, warn } from './options.ts';
 import { columnIndexes, retyped, sortedBy } from './plans.ts';
 import { type Input, type InputOptions, type OpenInput, withInput } from './read.ts';
 import { securedFiles, securedHint } from './restrictions.ts';
+import { checkInputSurvives, warnOfEmptySalvage } from './salvage.ts';
 
 /** `delimiter` and `header` describe the input if that is CSV or TSV, and otherwise the output. */
 export interface ConvertOptions extends InputOptions, WorkOptions {
@@ -110,20 +112,18 @@ export async function convert(
   output: string | URL | WriteBytes,
   options: ConvertOptions = {},
 ): Promise<Conversion> {
+  checkOptions(options);
   const target = typeof output === 'function' ? output : pathText(output);
   const to = outputFormat(target, options);
   if (to !== TABLE) await findFormat(to);
   if (typeof target === 'string') await checkOutputFree(openFileSystem(options), target, options.overwrite);
   return withInput(input, { ...options, canRepeat: typeof target === 'string' }, async (opened) => {
+    if (options.salvage && typeof target === 'string') await checkInputSurvives(opened.paths, target, options);
     const [plan, sink] = await (to === TABLE
       ? toTable(opened, target as string, options)
       : toFile(opened, target, to, options));
-    return {
-      from: opened.format,
-      to,
-      schema: plan.fields,
-      rows: await store(plan, sink, options),
-      losses: opened.losses,
-    };
+    const rows = await store(plan, sink, options);
+    if (rows === 0 && opened.losses.some((loss) => loss.rows)) warnOfEmptySalvage(options);
+    return { from: opened.format, to, schema: plan.fields, rows, losses: opened.losses };
   });
 }

@@ -1,6 +1,7 @@
 import { throwIfCancelled } from '../diagnostics/errors.ts';
 import { openFileSystem } from '../fs/open.ts';
 import { openTableSource } from '../table/source.ts';
+import { checkOptions } from './check-options.ts';
 import { stream } from './execute.ts';
 import { type FileOptions, type Paths, pathList, type WorkOptions, warn } from './options.ts';
 import { type SelectOptions, selectFromTable } from './select.ts';
@@ -19,10 +20,12 @@ export class Table extends TableReader<ScanOptions> {
 
 /** Opens a table, a zipped table or a URL; or the union of a list or glob of them. Only metadata is read. */
 export async function openTable(paths: Paths, options: FileOptions = {}): Promise<Table> {
+  checkOptions(options);
   throwIfCancelled(options.signal);
   const [fs, list] = [openFileSystem(options), pathList(paths)];
   const whole = await openTableSource(fs, list, {});
   return new Table(whole, async (scan): Promise<Scan> => {
+    checkOptions(scan);
     const open = async (projection?: string): Promise<typeof whole> =>
       projection || scan.sorted ? openTableSource(fs, list, { projection, sorted: scan.sorted }) : whole;
     const { plan, warnings } = await selectFromTable(open, scan);

@@ -2,6 +2,7 @@ import { LimitError, UsageError } from '../diagnostics/errors.ts';
 import type { Listener, Stored } from '../pig/run/options.ts';
 import type { PigSession } from '../pig/session.ts';
 import { columnsOf } from '../schema/types.ts';
+import { checkOptions } from './check-options.ts';
 import { type FileOptions, type WorkOptions, warn } from './options.ts';
 import type { PigFunction, PigLoader, PigStorer } from './pig-extensions.ts';
 import { runOptionsOf } from './run-options.ts';
@@ -68,6 +69,7 @@ async function* rowsOfAlias(session: PigSession, alias: string, listener: Listen
 export async function runPig(script: string, options: PigOptions = {}): Promise<PigResult> {
   if (typeof script !== 'string')
     throw new UsageError('usage.bad-value', 'runPig takes the text of a script, as a string');
+  checkOptions(options);
   const session = await openSession(options);
   const [decoder, stored] = [new TextDecoder('utf-8', { ignoreBOM: true }), [] as Stored[]];
   let output = '';

@@ -3,6 +3,7 @@ import { openFileSystem } from '../fs/open.ts';
 import type { Schema } from '../schema/types.ts';
 import { openTableSink } from '../table/sink.ts';
 import type { Source } from '../vector/source.ts';
+import { checkOptions } from './check-options.ts';
 import { store } from './execute.ts';
 import { givenHint, givenSchema } from './given.ts';
 import { type FileOptions, nameList, pathText, type WorkOptions } from './options.ts';
@@ -35,6 +36,7 @@ export async function writeTable(
   rows: Rows | Uint8Array,
   options: WriteTableOptions = {},
 ): Promise<{ rows: number }> {
+  checkOptions(options);
   const [hint, overwrite] = [await givenHint(options.hint), options.overwrite];
   const [scan, sortColumns] = [scanOf(await sourceOf(rows, options)), nameList(options.sortBy)];
   const plan = sortedBy(scan, columnIndexes(scan.fields, sortColumns), true);

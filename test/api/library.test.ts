@@ -151,6 +151,9 @@ t.test('errors have classes, codes and spans', async (t) => {
   await t.rejects(openTable('part9'), { name: 'FileError', code: 'file.missing' });
   await t.rejects(writeTable('x', [], { schema: 'a:int', sortBy: 'b' }), { code: 'sort.unknown-column' });
   await t.rejects(rowsOf('part0', { threads: 0 }), { name: 'UsageError' });
+  await t.rejects(writeTable('x', [], { schema: 'a:int', sortby: 'a' }), { help: 'did you mean "sortBy"?' });
+  await t.rejects(convert('part0', 'part1', { overwrite: 'false' }), { message: /overwrite must be of type boolean/ });
+  await t.rejects(rowsOf('part0', { where: () => true }), { message: /where must be of type string/ });
 });
 
 t.test('a signal stops the work, and leaves nothing', async (t) => {

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import t from 'tap';
 import { COMMANDS } from '../../cli/commands.ts';
 import { parseArguments } from '../../cli/shell/arguments.ts';
@@ -131,6 +131,9 @@ t.test('damage is named, and the other rows are recovered', async (t) => {
   const [, first, last] = /group CG0, part \S+, block \d+, rows (\d+) to (\d+)/.exec(checked.stderr);
   t.match(await zebra(['convert', 'hurt', 'rescued']), { status: 1, stderr: /--salvage/ });
   t.notOk(existsSync('rescued'));
+  symlinkSync('.', 'here');
+  for (const target of ['hurt', './hurt/', 'here/hurt'])
+    t.match(await zebra(['convert', 'hur*', target, '--salvage', '--overwrite']), { status: 2, stderr: /new path/ });
   t.match(await zebra(['convert', 'hurt', 'rescued', '--salvage']), {
     status: 0,
     stderr: `lost rows ${first} to ${last}`,
@@ -139,6 +142,13 @@ t.test('damage is named, and the other rows are recovered', async (t) => {
     await stdout('cat', 'rescued'),
     await stdout('cat', 'many', '--where', `n + 1 < ${first} OR n + 1 > ${last}`),
   );
+});
+
+t.test('a table that has lost a group keeps its other columns', async (t) => {
+  await zebra(['convert', 'people.csv', 'halved', '--hint', '[name]']);
+  rmSync('halved/CG1', { recursive: true });
+  t.match(await zebra(['convert', 'halved', '-', '--salvage']), { stderr: /no row was recovered.*--columns/s });
+  t.equal(await stdout('convert', 'halved', '-', '--salvage', '--columns', 'name'), 'name\nann\n李雷\nbob\n');
 });
 
 t.test('a secured column stays as restricted', async (t) => {

@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
-
-const ZEBRA = fileURLToPath(new URL('../../dist/zebra.cjs', import.meta.url));
+import { ZEBRA } from '../cli/zebra.ts';
 
 /** Starts the built `zebra notebook`. `stop` does what Ctrl-C does. */
 export async function startCommand(folder, ...args) {
