@@ -166,6 +166,24 @@ t.test('groups are the same whether keys rise, repeat, or stop rising', async (t
   }
 });
 
+t.test('a cross product that is divided among tasks has every pair once', async (t) => {
+  const scans = [2500, 2000].map((length) =>
+    scanOf(
+      [LONG],
+      Array.from({ length }, (_, i) => [i + 1]),
+      length,
+    ),
+  );
+  const pairs = node('cross', scans, [LONG, LONG]);
+  const product = { op: 'arithmetic', operator: '*', type: LONG, args: [col(pairs, 0), col(pairs, 1)] };
+  const aggregates = [
+    { name: 'countAll', type: LONG },
+    { name: 'sum', input: product, type: LONG },
+  ];
+  const plan = node('aggregate', [pairs], [LONG, LONG], { keys: [], aggregates, ordered: false });
+  t.same(await rowsOf(plan), [[5_000_000, 1250 * 2501 * 1000 * 2001]]);
+});
+
 t.test('sums of doubles do not depend on threads or memory', async (t) => {
   const rows = Array.from({ length: 60_000 }, (_, i) => [i % 5000, Math.sin(i) * 10 ** (i % 9)]);
   const scan = scanOf([LONG, DOUBLE], rows, 7000);

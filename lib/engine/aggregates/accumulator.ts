@@ -1,5 +1,6 @@
 import type { TypedArray } from '../../vector/arrays.ts';
 import { generatedLoop } from '../../vector/generate.ts';
+import { remembering } from '../../vector/remembering.ts';
 import type { Vector } from '../../vector/vector.ts';
 
 /** One running value for each group. */
@@ -27,13 +28,22 @@ export function unlessNull(input: Vector | undefined, { code, operands }: RowUpd
   return { code: `if ($valid[i] !== 0) { ${code} }`, operands: { ...operands, valid: input.valid } };
 }
 
-function runUpdates(ids: Int32Array, updates: RowUpdate[]): void {
-  const operands = updates.flatMap((update) => Object.values(update.operands));
-  const names = updates.flatMap((update, i) => Object.keys(update.operands).map((name) => name + i));
-  const statements = updates.map(({ code }, i) => `{ ${code.replace(/\$(\w+)/g, `$1${i}`)} }`);
+/** From the JSON of each update's code, and its operands' names and classes. */
+const updateLoop = remembering((shape) => {
+  const updates = JSON.parse(shape) as [code: string, names: string[], classes: string[]][];
+  const statements = updates.map(([code], i) => `{ ${code.replace(/\$(\w+)/g, `$1${i}`)} }`);
   // Naming the operands' classes gives each combination a function of its own, in which they never vary.
-  const parameters = `ids, ${names.join(', ')} /* ${operands.map((operand) => operand.constructor.name)} */`;
-  generatedLoop('accumulate', parameters, `const id = ids[i]; ${statements.join(' ')}`)(ids.length, ids, ...operands);
+  const parameters = updates.map(([, names, classes], i) => `${names.map((name) => name + i)} /* ${classes} */`);
+  return generatedLoop('accumulate', `ids, ${parameters}`, `const id = ids[i]; ${statements.join(' ')}`);
+});
+
+function runUpdates(ids: Int32Array, updates: RowUpdate[]): void {
+  const shape = updates.map(({ code, operands }) => [
+    code,
+    Object.keys(operands),
+    Object.values(operands).map((operand) => operand.constructor.name),
+  ]);
+  updateLoop(JSON.stringify(shape))(ids.length, ids, ...updates.flatMap(({ operands }) => Object.values(operands)));
 }
 
 /** Adds each accumulator's input to it. */

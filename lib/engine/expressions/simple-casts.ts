@@ -5,6 +5,7 @@ import { printTextVector } from '../../formats/pig-text/print.ts';
 import { type DataType, DOUBLE, LONG, STRING } from '../../schema/types.ts';
 import { fromValues } from '../../vector/build.ts';
 import { toValues, valueReader } from '../../vector/read.ts';
+import { remembering } from '../../vector/remembering.ts';
 import { plainText } from '../../vector/take.ts';
 import { toLong, type Value } from '../../vector/value.ts';
 import {
@@ -17,7 +18,6 @@ import {
 } from '../../vector/vector.ts';
 import { MAX_INSTANT, type Zone } from '../functions/dates/zone.ts';
 import { bigintToFloat } from '../functions/java/numbers.ts';
-import { remembering } from '../functions/remembering.ts';
 import { column, type Expr } from '../plan/expr.ts';
 import { isFixedType } from './analysis.ts';
 import { planFusion } from './fused/generate.ts';

@@ -1,5 +1,6 @@
 import { withRoom } from '../../vector/arrays.ts';
-import { generatedLoop } from '../../vector/generate.ts';
+import { generatedLoop, type RowLoop } from '../../vector/generate.ts';
+import { remembering } from '../../vector/remembering.ts';
 
 /**
  * The part of a hash table that does not know what its keys are. A slot holds an id plus one in its
@@ -56,21 +57,8 @@ export class HashIndex {
    * noted, and otherwise -1. `code` describes the keys, over `operands`.
    */
   lookUp(count: number, code: KeyCode, operands: unknown[], firstRows: Int32Array | undefined): Int32Array {
-    const insert = `id = (known + carry) | 0; firstRows[carry++] = i;
-      slots[slot] = tag | (id + 1); hashes[id] = hash; ${code.store}`;
-    const body = `${code.load}
-      const hash = Math.imul(rough ^ (rough >>> 15), 0x9e3779b1), tag = hash << bits;
-      let slot = hash >>> (32 - bits), id;
-      for (;; slot = (slot + 1) & mask) {
-        const entry = slots[slot];
-        id = (entry & mask) - 1;
-        if (id < 0) { ${firstRows ? insert : ''} break; }
-        if ((entry & ~mask) === tag && (${code.matches})) break;
-      }
-      ids[i] = id;`;
-    const parameters = `ids, firstRows, known, slots, bits, mask, hashes, keys, ${code.parameters}`;
     const [ids, { size, slots, bits, hashes, keys }] = [new Int32Array(count), this];
-    const loop = generatedLoop('lookUp', parameters, body, code.bindings);
+    const loop = (firstRows ? insertLoop : findLoop)(code);
     this.size += loop(count, ids, firstRows, size, slots, bits, slots.length - 1, hashes, keys, ...operands);
     return ids;
   }
@@ -78,7 +66,7 @@ export class HashIndex {
 
 export interface KeyCode {
   parameters: string;
-  bindings?: Record<string, unknown>;
+  bindings: Record<string, unknown>;
   /** Statements that read the key of row `i`, and declare a hash of it as `rough`. */
   load: string;
   /** Whether it is the key at `id` in `keys`. */
@@ -86,3 +74,27 @@ export interface KeyCode {
   /** Statements that make it so. */
   store: string;
 }
+
+function lookUpLoop(code: KeyCode, whenMissing: string): RowLoop<unknown[]> {
+  const body = `${code.load}
+    const hash = Math.imul(rough ^ (rough >>> 15), 0x9e3779b1), tag = hash << bits;
+    let slot = hash >>> (32 - bits), id;
+    for (;; slot = (slot + 1) & mask) {
+      const entry = slots[slot];
+      id = (entry & mask) - 1;
+      if (id < 0) { ${whenMissing} break; }
+      if ((entry & ~mask) === tag && (${code.matches})) break;
+    }
+    ids[i] = id;`;
+  const parameters = `ids, firstRows, known, slots, bits, mask, hashes, keys, ${code.parameters}`;
+  return generatedLoop('lookUp', parameters, body, code.bindings);
+}
+
+const findLoop = remembering((code: KeyCode) => lookUpLoop(code, ''));
+
+const insertLoop = remembering((code: KeyCode) =>
+  lookUpLoop(
+    code,
+    `id = (known + carry) | 0; firstRows[carry++] = i; slots[slot] = tag | (id + 1); hashes[id] = hash; ${code.store}`,
+  ),
+);

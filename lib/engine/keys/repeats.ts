@@ -1,4 +1,5 @@
 import { generatedLoop, repeated, rowLoop } from '../../vector/generate.ts';
+import { remembering } from '../../vector/remembering.ts';
 import type { DictionaryVector, Vector } from '../../vector/vector.ts';
 
 /** Row i has the same key as row `firsts[picks[i]]`, so only those rows need looking up. They ascend. */
@@ -21,20 +22,25 @@ export function findRepeats(columns: Vector[], length: number): Repeats | undefi
     : undefined;
 }
 
-function repeatedCodes(columns: DictionaryVector[], length: number): Repeats | undefined {
-  const combinations = columns.reduce((product, { entries }) => product * (entries.length + 1), 1);
-  if (combinations > length) return undefined;
-  const code = (k: number): string => (columns[k].valid ? `((codes${k}[i] + 1) & -valid${k}[i])` : `codes${k}[i]`);
+/** `shape` has a character for each column, "?" if it has nulls. */
+const numberCodes = remembering((shape) => {
+  const code = (k: number): string => (shape[k] === '?' ? `((codes${k}[i] + 1) & -valid${k}[i])` : `codes${k}[i]`);
   const body = `let code = ${code(0)};
-    ${repeated(columns.length - 1, (k) => `code = (Math.imul(code, size${k + 1}) + ${code(k + 1)}) | 0;`)}
+    ${repeated(shape.length - 1, (k) => `code = (Math.imul(code, size${k + 1}) + ${code(k + 1)}) | 0;`)}
     let pick = seen[code];
     if (pick === 0) { firsts[carry] = i; seen[code] = pick = ++carry; }
     picks[i] = pick - 1;`;
-  const loop = generatedLoop(
+  return generatedLoop(
     'numberCodes',
-    `seen, firsts, picks, ${repeated(columns.length, (k) => `codes${k}, valid${k}, size${k}`, ', ')}`,
+    `seen, firsts, picks, ${repeated(shape.length, (k) => `codes${k}, valid${k}, size${k}`, ', ')}`,
     body,
   );
+});
+
+function repeatedCodes(columns: DictionaryVector[], length: number): Repeats | undefined {
+  const combinations = columns.reduce((product, { entries }) => product * (entries.length + 1), 1);
+  if (combinations > length) return undefined;
+  const loop = numberCodes(columns.map(({ valid }) => (valid ? '?' : '.')).join(''));
   const [firsts, picks] = [new Int32Array(combinations), new Int32Array(length)];
   const operands = columns.flatMap(({ codes, valid, entries }) => [codes, valid, entries.length + 1]);
   const count = loop(length, new Int32Array(combinations), firsts, picks, ...operands);

@@ -4,11 +4,10 @@
  */
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { copyBytes, viewOf, withRoom } from '../../vector/arrays.ts';
-import { fromValues } from '../../vector/build.ts';
 import { checkExtent, packBytes, packList, shifted } from '../../vector/compact.ts';
 import { concat, fieldType } from '../../vector/concat.ts';
 import { rowLoop } from '../../vector/generate.ts';
-import { itemTypeOf, toValues } from '../../vector/read.ts';
+import { itemTypeOf } from '../../vector/read.ts';
 import { plainText, take } from '../../vector/take.ts';
 import {
   type BytesVector,
@@ -22,7 +21,7 @@ import {
   type VariantVector,
   type Vector,
 } from '../../vector/vector.ts';
-import { decimalKey } from './decimal-key.ts';
+import { decimalKeys } from './decimal-keys.ts';
 import { clearNulls, numberWords } from './number-words.ts';
 import { sortRows } from './radix-sort.ts';
 
@@ -149,8 +148,7 @@ function ranksOf({ length, valid }: Vector, type: DataType): BytesVector {
 }
 
 function encodeDecimals(vector: TextVector, type: DataType): BytesVector {
-  const keys = toValues(vector, type).map((value) => (value === null ? null : decimalKey(String(value))));
-  return joinKeys([ranksOf(vector, type), fromValues(keys, BYTES) as BytesVector]);
+  return joinKeys([ranksOf(vector, type), decimalKeys(plainText(vector))]);
 }
 
 function encodeRecords(vector: RecordVector, type: DataType): BytesVector {

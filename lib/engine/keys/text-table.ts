@@ -6,6 +6,7 @@ import { viewOf } from '../../vector/arrays.ts';
 import { packBytes } from '../../vector/compact.ts';
 import { repeated } from '../../vector/generate.ts';
 import { hashRange, sameBytes } from '../../vector/hash-bytes.ts';
+import { remembering } from '../../vector/remembering.ts';
 import { type BytesVector, bytesVector } from '../../vector/vector.ts';
 import { HashIndex, type KeyCode } from './hash-index.ts';
 import { scramble, storeWords, wordsHash, wordsMatch } from './words-table.ts';
@@ -27,8 +28,8 @@ function paddedTail(data: Uint8Array): { tail: DataView; tailStart: number } {
   return { tail: viewOf(tail), tailStart };
 }
 
-function keyCode(hasNulls: boolean): KeyCode {
-  return {
+const keyCode = remembering(
+  (hasNulls: boolean): KeyCode => ({
     parameters: 'view, starts, ends, valid, tail, tailStart, buffers, current',
     bindings: { MASKS, hashRange, sameBytes, scramble },
     load: `const start = starts[i], size = (ends[i] - start) | 0;
@@ -47,8 +48,8 @@ function keyCode(hasNulls: boolean): KeyCode {
     matches: `w3 !== ${LONG} ? ${wordsMatch(WIDTH)}
       : keys[4 * id + 3] === ${LONG} && sameBytes(view, w1, w2, buffers[keys[4 * id]], keys[4 * id + 1], keys[4 * id + 2])`,
     store: storeWords(WIDTH),
-  };
-}
+  }),
+);
 
 /** Numbers distinct byte strings, and null, from 0 in the order that it meets them. */
 export class TextTable {

@@ -1,5 +1,6 @@
 import { repeated } from '../../vector/generate.ts';
-import { HashIndex } from './hash-index.ts';
+import { remembering } from '../../vector/remembering.ts';
+import { HashIndex, type KeyCode } from './hash-index.ts';
 
 /** Code for a hash of the words `w0`, `w1` and so on, to which a word of zero adds nothing. */
 export function wordsHash(width: number): string {
@@ -17,6 +18,16 @@ export const wordsMatch = (width: number): string =>
 
 export const storeWords = (width: number): string => repeated(width, (k) => `keys[id * ${width} + ${k}] = w${k};`);
 
+const keyCode = remembering(
+  (width: number): KeyCode => ({
+    parameters: repeated(width, (k) => `words${k}`, ', '),
+    bindings: { scramble },
+    load: `const ${repeated(width, (k) => `w${k} = words${k}[i]`, ', ')}, rough = ${wordsHash(width)};`,
+    matches: wordsMatch(width),
+    store: storeWords(width),
+  }),
+);
+
 /** Numbers distinct keys of 32-bit words, from 0. Keys may get wider; missing words count as zero. */
 export class WordsTable {
   readonly index: HashIndex;
@@ -30,14 +41,7 @@ export class WordsTable {
     const [{ length }, width] = [words[0], Math.max(words.length, this.width)];
     this.width = width;
     this.index.reserve(firstRows ? length : 0, width);
-    const code = {
-      parameters: repeated(width, (k) => `words${k}`, ', '),
-      bindings: { scramble },
-      load: `const ${repeated(width, (k) => `w${k} = words${k}[i]`, ', ')}, rough = ${wordsHash(width)};`,
-      matches: wordsMatch(width),
-      store: storeWords(width),
-    };
     const columns = Array.from({ length: width }, (_, k) => words[k] ?? new Int32Array(length));
-    return this.index.lookUp(length, code, columns, firstRows);
+    return this.index.lookUp(length, keyCode(width), columns, firstRows);
   }
 }

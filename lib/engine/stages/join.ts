@@ -1,6 +1,6 @@
 import { typesOf } from '../../schema/types.ts';
 import type { PlanOf } from '../plan/plan.ts';
-import { type Feed, rowsOf, sizeOf } from '../tasks/stage.ts';
+import { type Feed, sizeOf } from '../tasks/stage.ts';
 import type { Side } from '../tasks/step.ts';
 import { broadcastSide, bytesOf, chunkFeed, type Flow, flowOfFeeds, unionOf, withStep } from './flow.ts';
 import { shuffleByHash } from './hash-shuffle.ts';
@@ -63,15 +63,4 @@ async function partitionedJoin(plan: JoinPlan, flows: Flow[], runner: Runner): P
     return probeFlow(plan, flowOfFeeds(feeds, flows[1 - built].types), build, built);
   });
   return unionOf(joins, typesOf(plan.fields));
-}
-
-export async function crossFlow(plan: PlanOf<'cross'>, [left, right]: Flow[], runner: Runner): Promise<Flow> {
-  const others = await runner.chunksOf(right, 'cross');
-  const step = { kind: 'cross', other: broadcastSide(others, right.types), span: plan.span } as const;
-  // Each row's work is multiplied by the other side, and the scheduler should know.
-  const weighted = left.segments.map(({ pipeline, feeds }) => ({
-    pipeline,
-    feeds: feeds.map((feed) => ({ ...feed, bytes: feed.bytes * Math.max(1, rowsOf(others)) })),
-  }));
-  return withStep({ types: left.types, segments: weighted }, step, typesOf(plan.fields));
 }

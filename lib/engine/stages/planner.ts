@@ -120,7 +120,7 @@ export class Planner {
         return merged || (await import('./join.ts')).joinFlow(plan, flows, runner);
       }
       case 'cross':
-        return (await import('./join.ts')).crossFlow(plan, flows, runner);
+        return (await import('./cross.ts')).crossFlow(plan, flows, runner);
       case 'sort': {
         const order = { keys: plan.keys, collation: plan.collation };
         const keysAlone = this.isShared(inputs[0]) ? undefined : await keysAloneOf(inputs[0], order);

@@ -1,6 +1,6 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import { locate } from '../../diagnostics/errors.ts';
-import { slicesOf } from '../../vector/slice.ts';
+import { sliceBatch, slicesOf } from '../../vector/slice.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
 import { unpackBatch } from '../../vector/wire.ts';
@@ -65,8 +65,14 @@ export class Pipelines {
     }
   }
 
-  private async *readChunks({ chunks = [] }: Feed): AsyncGenerator<Batch> {
-    for (const chunk of chunks) yield* slicesOf(unpackBatch(await this.host.readChunk(chunk)), 4 * BATCH_ROWS);
+  private async *readChunks({
+    chunks = [],
+    share: { index, count } = { index: 0, count: 1 },
+  }: Feed): AsyncGenerator<Batch> {
+    for (const chunk of chunks) {
+      const [start, end] = [index, index + 1].map((edge) => Math.floor((chunk.rows * edge) / count));
+      yield* slicesOf(sliceBatch(unpackBatch(await this.host.readChunk(chunk)), start, end), 4 * BATCH_ROWS);
+    }
   }
 
   private async *readSide(side: Side, { feed, notes }: TaskState): AsyncGenerator<Batch> {

@@ -41,6 +41,8 @@ export interface Feed {
   piece?: unknown;
   range?: Split['range'];
   chunks?: Chunk[];
+  /** Of each chunk's rows, only the share numbered `index`, when several tasks divide the same chunks. */
+  share?: { index: number; count: number };
   /** About how much work it is. */
   bytes: number;
   /** This task's share of a step's other inputs, by the slot that the step names. */

@@ -1,4 +1,5 @@
 import { widenLongs } from '../../../vector/concat.ts';
+import { remembering } from '../../../vector/remembering.ts';
 import { toLong } from '../../../vector/value.ts';
 import {
   FIXED_ARRAYS,
@@ -9,7 +10,6 @@ import {
   type WideLongVector,
 } from '../../../vector/vector.ts';
 import { bigintToFloat, compareDoubles, doubleToInt, doubleToLong } from '../../functions/java/numbers.ts';
-import { remembering } from '../../functions/remembering.ts';
 import type { Expr } from '../../plan/expr.ts';
 import { type Fusion, generate, type Shape } from './generate.ts';
 

@@ -1,6 +1,6 @@
 import { firstMonday, startOfDay } from '../../../formats/pig-text/datetime.ts';
+import { remembering } from '../../../vector/remembering.ts';
 import type { DateTime } from '../../../vector/value.ts';
-import { remembering } from '../remembering.ts';
 import { atInstant, atLocalTime, DAY, HOUR, MINUTE, SECOND, WEEK, weekdayOf, weekYearOf, yearOf } from './calendar.ts';
 import { FIELDS, isInWords, isYear, type Token, tokenise } from './pattern-tokens.ts';
 import { type Zone, zoneNamed } from './zone.ts';

@@ -1,7 +1,7 @@
 import { Duration } from 'luxon';
+import { remembering } from '../../../vector/remembering.ts';
 import type { DateTime } from '../../../vector/value.ts';
 import { badValue } from '../failure.ts';
-import { remembering } from '../remembering.ts';
 import { addMonths, atInstant, atLocalTime, checkRange, DAY, localTime, MINUTE } from './calendar.ts';
 import type { Zone } from './zone.ts';
 

@@ -1,5 +1,5 @@
+import { remembering } from '../../../vector/remembering.ts';
 import type { DateTime } from '../../../vector/value.ts';
-import { remembering } from '../remembering.ts';
 import { localTime, millisecondOf } from './calendar.ts';
 import { FIELDS, isInWords, isYear, type Token, tokenise } from './pattern-tokens.ts';
 

@@ -1,7 +1,7 @@
 import { instantOffsets, offsetsOf } from '../../../formats/pig-text/datetime.ts';
+import { remembering } from '../../../vector/remembering.ts';
 import type { TaskContext } from '../../../vector/source.ts';
 import { badValue } from '../failure.ts';
-import { remembering } from '../remembering.ts';
 
 /** The range of JavaScript's dates, less a margin for offsets: about 270,000 years either way. */
 export const MAX_INSTANT = 8.6e15;

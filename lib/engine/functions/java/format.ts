@@ -1,10 +1,10 @@
 import { Big, type BigDecimal, MC, RoundingMode } from 'bigdecimal.js';
 import { printValue } from '../../../formats/pig-text/print.ts';
 import type { DataType } from '../../../schema/types.ts';
+import { remembering } from '../../../vector/remembering.ts';
 import type { Long, Tagged, Value } from '../../../vector/value.ts';
 import { describeType } from '../describe.ts';
 import { badValue } from '../failure.ts';
-import { remembering } from '../remembering.ts';
 import { unwrap } from '../values.ts';
 import { hashCode } from './hash-code.ts';
 import { roundTo } from './rounding.ts';

@@ -1,6 +1,6 @@
 import type { DataError } from '../../../diagnostics/errors.ts';
+import { remembering } from '../../../vector/remembering.ts';
 import { badValue } from '../failure.ts';
-import { remembering } from '../remembering.ts';
 import { translatePattern } from './translate-pattern.ts';
 
 type Match = RegExpExecArray;

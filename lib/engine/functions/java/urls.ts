@@ -1,5 +1,5 @@
+import { remembering } from '../../../vector/remembering.ts';
 import { badValue } from '../failure.ts';
-import { remembering } from '../remembering.ts';
 
 const decoderFor = remembering((charset) => {
   try {

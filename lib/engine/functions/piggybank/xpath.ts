@@ -1,6 +1,6 @@
 import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
 import xpath from 'xpath';
-import { remembering } from '../remembering.ts';
+import { remembering } from '../../../vector/remembering.ts';
 
 export interface Selection {
   text: string;

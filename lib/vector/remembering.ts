@@ -2,9 +2,9 @@
 const MAX_REMEMBERED = 1024;
 
 /** `make`, run once for each key, as for compiling a pattern. Asking for the last key again costs one comparison. */
-export function remembering<T>(make: (key: string) => T): (key: string) => T {
-  const made = new Map<string, T>();
-  let lastKey: string | undefined;
+export function remembering<T, Key = string>(make: (key: Key) => T): (key: Key) => T {
+  const made = new Map<Key, T>();
+  let lastKey: Key | undefined;
   let last: T;
   return (key) => {
     if (key === lastKey) return last;
