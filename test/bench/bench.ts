@@ -8,8 +8,9 @@ import { library } from './library.ts';
 import { memory } from './memory.ts';
 import { notebook } from './notebook.ts';
 import { embedded, scripts } from './scripts.ts';
+import { spark } from './spark.ts';
 
-const SUITES = { scripts, embedded, conversions, library, memory, notebook };
+const SUITES = { scripts, embedded, conversions, library, memory, notebook, spark };
 
 const USAGE = `usage: npm run bench -- [${Object.keys(SUITES).join('|')}]... [--rows N] [--runs N] [--with 'GROUP OPTIONS']
        [--only PATTERN] [--workload NAME] [--data FOLDER]`;

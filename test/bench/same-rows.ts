@@ -19,5 +19,5 @@ const rowsOf = (text) =>
 export function checkSameRows(name, ours, theirs) {
   const [left, right] = [rowsOf(ours), rowsOf(theirs)];
   if (left.length === right.length && left.every((row, i) => compareRows(row, right[i]) === 0)) return;
-  throw new Error(`${name}: our results differ from DuckDB's`);
+  throw new Error(`${name}: our results differ from the peer's`);
 }

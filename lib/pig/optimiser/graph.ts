@@ -33,7 +33,8 @@ export class Graph {
       if (readers) continue;
       stack.push({
         plan: next,
-        unread: [...next.inputs, ...scalarsOf(next).map(({ relation }) => relation)].reverse(),
+        // Scalars come first, so that a condition which reads one can move onto any of the inputs.
+        unread: [...scalarsOf(next).map(({ relation }) => relation), ...next.inputs].reverse(),
       });
     }
   }

@@ -5,6 +5,7 @@ import { FileError } from '../../diagnostics/errors.ts';
 import type { Stage } from '../../engine/tasks/stage.ts';
 import { failedBecause, failure } from '../../fs/failures.ts';
 import { openFileSystem } from '../../fs/open.ts';
+import { parentOf } from '../../fs/paths.ts';
 import type { Shipment } from '../messages.ts';
 import { stepsOf } from '../shipment.ts';
 
@@ -23,10 +24,11 @@ export function unpackShippedFiles({ stage, files }: Shipment, scratch: string):
   }
 }
 
-/** A writer that makes its own folders would otherwise leave its parts on this machine's disk. */
+/** Parts are staged inside a folder that the driver has made. A writer might make it again, on this machine's own disk. */
 export async function checkOutputVisible({ output, files }: Stage): Promise<void> {
   const { folder, path = folder } = (output.kind === 'write' ? output.job : {}) as { path?: string; folder?: string };
-  if (path !== undefined && !(await openFileSystem(files).stat(path))) throw failure('missing', 'write in', path);
+  if (path !== undefined && !(await openFileSystem(files).stat(parentOf(path))))
+    throw failure('missing', 'write in', path);
 }
 
 /** The driver found the path, so it is missing only here. */

@@ -27,10 +27,16 @@ class Job extends Thread {
       if (future instanceof FutureAction) ((FutureAction) future).get();
       else sendChunks((List) ((Future) future).get());
     } catch (Throwable thrown) {
-      failure = thrown.getMessage() == null ? thrown.toString() : thrown.getMessage();
+      failure = reasonOf(thrown);
     }
     running.awaitNone(String.valueOf(number));
     driver.send(Frame.ofText(Frame.ENDED, new int[] {number, driver.cores()}, failure));
+  }
+
+  /** A future wraps Spark's account of the failure in one of its own. */
+  private static String reasonOf(Throwable thrown) {
+    Throwable cause = thrown.getCause() == null ? thrown : thrown.getCause();
+    return cause.getMessage() == null ? cause.toString() : cause.getMessage();
   }
 
   private void sendChunks(List chunks) {

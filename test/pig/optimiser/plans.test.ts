@@ -42,6 +42,10 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
     'b = FOREACH a GENERATE i, RANDOM() AS x; r = FILTER b BY i > 0 AND x < 0.5;',
     'scan filter',
   ],
+  'a filter on a scalar of its own input': [
+    'f = FILTER a BY i > 0; m = FOREACH (GROUP f ALL) GENERATE MAX(f.j) AS top; b = FOREACH a GENERATE j; r = FILTER b BY j == m.top;',
+    'scan filter aggregate filter',
+  ],
   'a filtered cross is a join': ['c = CROSS a, plain; r = FILTER c BY a::i == plain::j;', 'scan scan hash filter'],
   'HAVING, with the sort after it': [
     'g = GROUP a BY s; h = FILTER g BY NOT IsEmpty(a) AND SIZE(a) > 1; r = FOREACH h GENERATE group, SUM(a.d);',

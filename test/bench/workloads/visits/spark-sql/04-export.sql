@@ -1,0 +1,1 @@
+INSERT OVERWRITE DIRECTORY '$DATA/spark/out' USING csv OPTIONS (sep '\t') SELECT * FROM parquet.`$DATA/spark/visits`;

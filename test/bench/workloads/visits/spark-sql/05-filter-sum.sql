@@ -1,0 +1,1 @@
+SELECT count(*), sum(revenue) FROM parquet.`$DATA/spark/visits` WHERE size > 100000;
