@@ -2,6 +2,7 @@ import { type DataType, INT } from '../../schema/types.ts';
 import { rowRange, withRoom } from '../../vector/arrays.ts';
 import { compact } from '../../vector/compact.ts';
 import { concat } from '../../vector/concat.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { take, takeInts, takeOrNull } from '../../vector/take.ts';
 import {
   FIXED_ARRAYS,
@@ -21,6 +22,12 @@ interface Candidates {
   ids: IntVector;
   values: Vector;
 }
+
+const markFinite = rowLoop<[Float64Array, Uint8Array]>(
+  'markFinite',
+  'numbers, seen',
+  'if (Number.isFinite(numbers[i])) seen[i] = 1;',
+);
 
 /** The least or greatest value of any type. */
 export class Extreme implements Accumulator {
@@ -61,9 +68,12 @@ export class Extreme implements Accumulator {
     const known = this.numbers.length;
     this.numberKind = input.kind;
     this.numbers = withRoom(this.numbers, groupCount).fill(-this.sign * Number.POSITIVE_INFINITY, known);
+    const code = `$best[id] = Math.${this.sign > 0 ? 'max' : 'min'}($best[id], $values[i]);`;
+    const operands = { best: this.numbers, values: input.values };
+    // A whole number is never the infinity that a group starts with, so only fractions need a flag.
+    if (input.kind !== 'float' && input.kind !== 'double') return unlessNull(input, { code, operands });
     this.seen = withRoom(this.seen, groupCount);
-    const code = `$best[id] = Math.${this.sign > 0 ? 'max' : 'min'}($best[id], $values[i]); $seen[id] = 1;`;
-    return unlessNull(input, { code, operands: { best: this.numbers, seen: this.seen, values: input.values } });
+    return unlessNull(input, { code: `${code} $seen[id] = 1;`, operands: { ...operands, seen: this.seen } });
   }
 
   /** For each group, the row of `values` that wins, or -1. */
@@ -90,8 +100,10 @@ export class Extreme implements Accumulator {
 
   finish(groupCount: number): Vector {
     if (this.numberKind) {
-      const values = new FIXED_ARRAYS[this.numberKind](withRoom(this.numbers, groupCount).subarray(0, groupCount));
+      const numbers = this.numbers.subarray(0, groupCount);
+      const values = new FIXED_ARRAYS[this.numberKind](withRoom(numbers, groupCount).subarray(0, groupCount));
       const seen = withRoom(this.seen, groupCount).subarray(0, groupCount);
+      markFinite(numbers.length, numbers, seen);
       const extremes = fixedVector(this.numberKind, values, validityOf(seen));
       if (this.candidates.length === 0) return extremes;
       this.candidates.push({ ids: fixedVector('int', rowRange(0, groupCount), null), values: extremes });

@@ -11,6 +11,26 @@ function asDoubles(vector: WholeNumbers): Float64Array {
   return vector.kind === 'long' ? vector.values : new Float64Array(vector.values);
 }
 
+const widenBounds = rowLoop<[Float64Array, Uint8Array | null, Float64Array]>(
+  'widenBounds',
+  'values, valid, bounds',
+  `if (valid === null || valid[i] !== 0) {
+    bounds[0] = Math.min(bounds[0], values[i]);
+    bounds[1] = Math.max(bounds[1], values[i]);
+  }`,
+);
+
+const numberKeys = rowLoop<[Float64Array, Uint8Array | null, number, Int32Array, Int32Array]>(
+  'numberKeys',
+  'values, valid, min, places, ids',
+  `if (valid !== null && valid[i] === 0) ids[i] = -1;
+  else {
+    const place = (values[i] - min) | 0;
+    if (places[place] === 0) places[place] = ++carry;
+    ids[i] = places[place] - 1;
+  }`,
+);
+
 const placesOf = rowLoop<[Float64Array, number, number, Int32Array]>(
   'placesOf',
   'values, min, outside, places',
@@ -34,28 +54,16 @@ export class DenseIndex {
   /** An empty index with room for `keys`, if they are dense enough. */
   static for(keys: Vector): DenseIndex | undefined {
     if (keys.kind !== 'int' && keys.kind !== 'long') return undefined;
-    const [values, { valid }] = [asDoubles(keys), keys];
-    let min = Number.POSITIVE_INFINITY;
-    let max = Number.NEGATIVE_INFINITY;
-    for (let row = 0; row < values.length; row++) {
-      if (valid !== null && valid[row] === 0) continue;
-      min = Math.min(min, values[row]);
-      max = Math.max(max, values[row]);
-    }
-    return min <= max && max - min < MAX_SPARSENESS * values.length + 4096 ? new DenseIndex(min, max) : undefined;
+    const bounds = Float64Array.of(Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY);
+    widenBounds(keys.length, asDoubles(keys), keys.valid, bounds);
+    const [min, max] = bounds;
+    return min <= max && max - min < MAX_SPARSENESS * keys.length + 4096 ? new DenseIndex(min, max) : undefined;
   }
 
-  /** Gives each new key the next id, and returns each row's; -1 for a null. */
+  /** Takes the keys that the index was made for, and returns each row's id; -1 for a null. */
   insert(keys: Vector): Int32Array {
-    const { places, min } = this;
-    const [values, { valid }] = [asDoubles(keys as WholeNumbers), keys];
-    const ids = new Int32Array(values.length).fill(-1);
-    for (let row = 0; row < values.length; row++) {
-      if (valid !== null && valid[row] === 0) continue;
-      const place = (values[row] - min) | 0;
-      if (places[place] === 0) places[place] = ++this.size;
-      ids[row] = places[place] - 1;
-    }
+    const ids = new Int32Array(keys.length);
+    this.size = numberKeys(keys.length, asDoubles(keys as WholeNumbers), keys.valid, this.min, this.places, ids);
     return ids;
   }
 
