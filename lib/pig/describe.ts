@@ -29,3 +29,17 @@ export function describeType(type: DataType): string {
 export function describeFields(fields: readonly Field[]): string {
   return fields.map(({ name, type }) => (name ? `${publicName(name)}: ` : '') + describeType(type)).join(',');
 }
+
+/** What `describeFields` gave, with a line for each field, as `pig.pretty.print.schema` asks. */
+export function spreadOverLines(described: string): string {
+  let depth = 0;
+  const newLine = (): string => `\n${'    '.repeat(depth)}`;
+  return described.replace(/\[\]|\(\)|\{\}|[[\](){},]/g, (mark) => {
+    if (mark === '[]') return mark;
+    if (mark.length === 2) return mark[0] + newLine() + mark[1];
+    if (mark === ',') return mark + newLine();
+    const opens = '[({'.includes(mark);
+    depth += opens ? 1 : -1;
+    return opens ? mark + newLine() : newLine() + mark;
+  });
+}

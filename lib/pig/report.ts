@@ -1,7 +1,7 @@
+import { counted } from '../diagnostics/counts.ts';
 import { type Diagnostic, warning } from '../diagnostics/diagnostic.ts';
 import type { Sample, Tally } from '../diagnostics/tally.ts';
 import type { FileSystem } from '../fs/file-system.ts';
-import { count } from './check/names.ts';
 
 /** What Apache Pig calls the same warnings, for those who search its logs and guides. */
 const PIG_NAMES: Record<string, string> = {
@@ -35,7 +35,7 @@ export async function tallyWarnings(
 ): Promise<Diagnostic[]> {
   const warnings: Diagnostic[] = [];
   for (const { code, message, span, count: times, sample } of tallies) {
-    const outcome = code === 'cast.failed' ? `${count(times, 'value')} became null` : count(times, 'time');
+    const outcome = code === 'cast.failed' ? `${counted(times, 'value')} became null` : counted(times, 'time');
     const help =
       sample && `the first was ${await describeSample(sample, fs, code === 'cast.failed' ? find : undefined)}`;
     warnings.push(

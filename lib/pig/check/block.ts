@@ -1,5 +1,5 @@
 import { ScriptError } from '../../diagnostics/errors.ts';
-import { column, columnsUsed, type Expr, type NestedStep } from '../../engine/plan/expr.ts';
+import { ascending, column, columnsUsed, type Expr, type NestedStep } from '../../engine/plan/expr.ts';
 import { type CollectionType, collectionOf, LONG, OPEN_RECORD, type RecordType } from '../../schema/types.ts';
 import { aType } from '../describe.ts';
 import type { NestedOperator, Term } from '../syntax/ast.ts';
@@ -9,7 +9,7 @@ import { checkGenerate } from './generate.ts';
 import { checkAmount, checkSortKeys } from './keys.ts';
 import { elementRow, onBag } from './members.ts';
 import { prefixed, publicName } from './names.ts';
-import { fieldsOf, type Named, tupleOf, tupleRow } from './row.ts';
+import { fieldsOf, type Named, type Row, tupleOf, tupleRow } from './row.ts';
 import type { Scope } from './scope.ts';
 import { checkExprSize } from './size.ts';
 
@@ -51,7 +51,8 @@ function stepsOf(operator: BagOperator, inner: Required<Pick<Scope, 'outer'>> & 
     case 'order':
       return [[{ kind: 'sort', keys: checkSortKeys(operator.keys, { ...inner, outer: undefined }) }]];
     case 'distinct':
-      return [[{ kind: 'distinct' }]];
+      // Pig's bags of distinct tuples are sorted, and scripts that join them into text rely on it.
+      return [[{ kind: 'distinct' }, { kind: 'sort', keys: [ascending((inner.row as Row).whole())] }]];
     case 'limit':
       return [[{ kind: 'limit', count: inner.outer.capture(checkAmount(operator.count, LONG, inner.outer.scope)) }]];
     case 'foreach': {

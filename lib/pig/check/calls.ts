@@ -2,6 +2,7 @@ import { locate, ScriptError } from '../../diagnostics/errors.ts';
 import type { FunctionDefinition } from '../../engine/functions/definition.ts';
 import { resolveCall } from '../../engine/functions/resolve.ts';
 import type { Expr } from '../../engine/plan/expr.ts';
+import { BYTES, collectionOf, recordOf } from '../../schema/types.ts';
 import { aType, SHAPELESS_BAG } from '../describe.ts';
 import type { Term, TermOf } from '../syntax/ast.ts';
 import { isNull, warnOfCast } from './coerce.ts';
@@ -86,6 +87,13 @@ export function checkCall(term: TermOf<'call'>, scope: Scope): Named {
   const values = args.map(([value]) => value);
   // Only here are the names of the fields known, and that a row may have no schema.
   if (isBuiltIn(bound, 'TOTUPLE') && values.length > 0) return { name: '', expr: tupleOf(values) };
+  if (isBuiltIn(bound, 'TOBAG') && isOpen(values)) {
+    const [callee, type] = [
+      { name: 'zebra.BagOfFields', options: [] },
+      collectionOf(recordOf([{ name: '', type: BYTES }])),
+    ];
+    return { name: '', expr: { op: 'call', callee, type, args: [tupleOf(values)] } };
+  }
   if (isOpen(values) && !(isBuiltIn(bound, 'ARITY') && values.length === 1)) {
     throw new ScriptError(
       'pig.needs-schema',

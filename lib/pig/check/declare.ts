@@ -1,3 +1,4 @@
+import { counted } from '../../diagnostics/counts.ts';
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { canCast } from '../../engine/expressions/casts.ts';
@@ -11,7 +12,7 @@ import {
   recordOf,
 } from '../../schema/types.ts';
 import { aType } from '../describe.ts';
-import { count, listFields } from './names.ts';
+import { listFields } from './names.ts';
 
 /** AS gives `names` only, or their `types` too. */
 type Takes = 'names' | 'types';
@@ -21,7 +22,7 @@ export function declareFields(actual: readonly Field[], declared: readonly Field
   if (actual.length !== declared.length) {
     throw new ScriptError(
       'pig.as-mismatch',
-      `AS names ${count(declared.length, 'field')}, but there ${actual.length === 1 ? 'is' : 'are'} ${actual.length}`,
+      `AS names ${counted(declared.length, 'field')}, but there ${actual.length === 1 ? 'is' : 'are'} ${actual.length}`,
       {
         span,
         help:

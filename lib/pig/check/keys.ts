@@ -1,3 +1,4 @@
+import { counted } from '../../diagnostics/counts.ts';
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import type { Expr } from '../../engine/plan/expr.ts';
@@ -8,7 +9,6 @@ import { aType, describeType } from '../describe.ts';
 import type { OrderKey, Term } from '../syntax/ast.ts';
 import { coerce, commonType, isNumber } from './coerce.ts';
 import { checkArgument, checkTerm } from './expression.ts';
-import { count } from './names.ts';
 import { isOpen, type Named, tupleOf } from './row.ts';
 import type { Scope } from './scope.ts';
 
@@ -67,7 +67,7 @@ export function checkKeys(lists: readonly KeyList[]): Named[][] {
   if (odd > 0) {
     throw new ScriptError(
       'pig.key-mismatch',
-      `this input has ${count(sides[odd].length, 'key')}, but the first has ${sides[0].length}`,
+      `this input has ${counted(sides[odd].length, 'key')}, but the first has ${sides[0].length}`,
       { span: lists[odd].span, help: 'give each input the same number of keys, in the same order' },
     );
   }
@@ -90,6 +90,8 @@ export function checkAmount(term: Term, type: DataType, scope: Scope): Expr {
     });
   }
   const { expr } = value;
+  if (type.kind === 'long' && expr.op === 'literal' && Number(expr.value) < 0)
+    throw new ScriptError('pig.bad-limit', 'LIMIT takes a count of 0 or more', { span: term.span });
   return expr.op === 'literal' && found.kind === 'int'
     ? { ...expr, type }
     : coerce(value, type, term.span, scope.environment);

@@ -26,6 +26,10 @@ export function publicFields(fields: readonly Field[]): Field[] {
   });
 }
 
+/** The fields without their prefixes, but for those that would then have the same name. */
+export const unprefixedFields = (fields: readonly Field[]): Field[] =>
+  fields.map(({ name, type }) => ({ name: namesakesOf(fields, name).length > 1 ? name : shortName(name), type }));
+
 const indexes = new WeakMap<readonly Field[], Map<string, number[]>>();
 
 /** Positions by short name, so that naming each of thousands of fields is not quadratic. */
@@ -72,5 +76,3 @@ export function listNames(names: readonly string[]): string {
 
 export const listFields = (fields: readonly Field[]): string =>
   listNames(fields.map(({ name }, i) => publicName(name) || `$${i}`));
-
-export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;

@@ -99,8 +99,9 @@ export function checkComparison(term: TermOf<'compare'>, scope: Scope): Expr {
       (a, b) => (isText(a) && isText(b) ? STRING : undefined),
       (a, b) => [`MATCHES takes chararrays, not ${aType(isText(a) ? b : a)}`, 'cast it with (chararray)'],
     );
-    if (args.some((arg) => arg.op !== 'literal')) return { op: 'matches', type: BOOL, args, span };
-    // Pig 0.17 folds this to null, and its recorded results hold us to that.
+    const isFolded = scope.environment.foldsConstants && args.every((arg) => arg.op === 'literal');
+    if (!isFolded) return { op: 'matches', type: BOOL, args, span };
+    // When Pig 0.17 folds a MATCHES it asks for a chararray, the type of the operands, and so gets null.
     const help = 'for a true or false answer, write REGEX_EXTRACT_ALL(text, pattern) IS NOT NULL';
     scope.environment.warn(
       warning('pig.constant-matches', 'MATCHES of two constants is null, as in Apache Pig', { span, help }),

@@ -1,10 +1,11 @@
+import { counted } from '../../diagnostics/counts.ts';
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import type { Field } from '../../schema/types.ts';
 import { checkLimit } from '../limits.ts';
 import type { Reference, TermOf } from '../syntax/ast.ts';
-import { count, findField, listFields, namesakesOf, publicName, shortName } from './names.ts';
+import { findField, listFields, namesakesOf, publicName, shortName } from './names.ts';
 import { fieldsOf, type Named, type Row } from './row.ts';
 import type { Scope } from './scope.ts';
 
@@ -48,7 +49,7 @@ export function positionIn({ fields }: Pick<Row, 'fields'>, reference: Reference
   throw new ScriptError('pig.unknown-field', `there is no field $${reference.index}`, {
     span,
     label: `the last is $${fields.length - 1}`,
-    help: `${owner} has ${count(fields.length, 'field')}: ${listFields(fields)}`,
+    help: `${owner} has ${counted(fields.length, 'field')}: ${listFields(fields)}`,
   });
 }
 

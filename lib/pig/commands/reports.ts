@@ -3,7 +3,7 @@ import { dumpSink } from '../../formats/dump.ts';
 import { joinPath } from '../../fs/paths.ts';
 import { writeFile } from '../../fs/whole-file.ts';
 import type { Schema } from '../../schema/types.ts';
-import { describeFields } from '../describe.ts';
+import { describeFields, spreadOverLines } from '../describe.ts';
 import { lineageOf, type Relation } from '../lower/relation.ts';
 import { LAST } from '../run/aliases.ts';
 import type { Run } from '../run/run.ts';
@@ -33,8 +33,9 @@ function nestedSchema({ text, span }: Name, run: Run): Schema | null {
 function describe(call: CommandCall, run: Run): Promise<void> {
   const [alias] = call.args as (Name | undefined)[];
   const name = !alias || alias.text === LAST ? run.state.aliases.lastName : alias.text;
+  const layOut = run.state.files.properties['pig.pretty.print.schema'] === 'true' ? spreadOverLines : String;
   const show = (schema: Schema | null): Promise<void> =>
-    run.queue.print(schema ? `${name}: {${describeFields(schema)}}\n` : `Schema for ${name} unknown.\n`);
+    run.queue.print(schema ? `${name}: ${layOut(`{${describeFields(schema)}}`)}\n` : `Schema for ${name} unknown.\n`);
   if (alias?.text.includes('::') && !run.state.aliases.has(alias.text)) return show(nestedSchema(alias, run));
   const relation = relationOf(alias, call, run);
   run.warnOf(relation);

@@ -24,6 +24,8 @@ export const scopeOf = ({ schema, alias }: Operand, environment: Environment): S
   owner: alias ? `"${alias}"` : 'the input',
 });
 
+export const folding = (environment: Environment): Environment => ({ ...environment, foldsConstants: true });
+
 /** One after another, so that the first mistake is the one reported. */
 export async function lowerAll(operators: readonly Operator[], { lower }: Lowering): Promise<Operand[]> {
   const operands: Operand[] = [];

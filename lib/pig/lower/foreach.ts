@@ -8,7 +8,7 @@ import { checkGenerate } from '../check/generate.ts';
 import { exprsOf, type Named } from '../check/row.ts';
 import type { Environment } from '../check/scope.ts';
 import type { OperatorOf } from '../syntax/ast.ts';
-import { type Operand, scopeOf } from './context.ts';
+import { folding, type Operand, scopeOf } from './context.ts';
 import { derive, project, type Rows } from './relation.ts';
 
 /** Computes some values, and gives a row for each combination of the tuples in those that are to be unnested. */
@@ -28,7 +28,8 @@ export function unnest(input: Rows, { expressions, unnests }: FirstStep, span: S
 function sortsBag(expr: Expr): boolean {
   const steps = expr.op === 'nested' ? expr.steps : [];
   const isCut = (next: NestedStep | undefined): boolean => next?.kind === 'limit' && next.count.op === 'literal';
-  return steps.some((step, i) => step.kind === 'sort' && !isCut(steps[i + 1])) || expr.args.some(sortsBag);
+  const isOrder = (step: NestedStep, i: number): boolean => step.kind === 'sort' && steps[i - 1]?.kind !== 'distinct';
+  return steps.some((step, i) => isOrder(step, i) && !isCut(steps[i + 1])) || expr.args.some(sortsBag);
 }
 
 /** Pig has the shuffle do a nested ORDER, and then the groups too come out in the order of their values. */
@@ -44,7 +45,7 @@ export function lowerForeach(
   input: Operand,
   environment: Environment,
 ): Rows {
-  const scope = { ...scopeOf(input, environment), locals: new Map<string, Named>() };
+  const scope = { ...scopeOf(input, folding(environment)), locals: new Map<string, Named>() };
   const nested = new Map<string, Schema | null>();
   for (const { alias, operator } of block) {
     const value = checkAssignment(alias.text, operator, scope);

@@ -6,11 +6,15 @@ import { checkAmount, checkSortKeys } from '../check/keys.ts';
 import { fieldsOf, relationRow } from '../check/row.ts';
 import type { Environment } from '../check/scope.ts';
 import type { OperatorOf } from '../syntax/ast.ts';
-import { type Lowering, type Operand, scopeOf } from './context.ts';
+import { folding, type Lowering, type Operand, scopeOf } from './context.ts';
 import { derive, project, type Rows } from './relation.ts';
 
 export function lowerFilter({ condition, span }: OperatorOf<'filter'>, input: Operand, environment: Environment): Rows {
-  return derive([input], { kind: 'filter', condition: checkCondition(condition, scopeOf(input, environment)) }, span);
+  return derive(
+    [input],
+    { kind: 'filter', condition: checkCondition(condition, scopeOf(input, folding(environment))) },
+    span,
+  );
 }
 
 export function lowerOrder({ keys, span }: OperatorOf<'order'>, input: Operand, environment: Environment): Rows {

@@ -1,8 +1,8 @@
+import { counted } from '../../diagnostics/counts.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { locatePath } from '../../fs/mounts.ts';
 import { joinPath, parentOf } from '../../fs/paths.ts';
-import { count } from '../check/names.ts';
 import { checkLimit } from '../limits.ts';
 import { executeInner, readStatements } from '../run/execute.ts';
 import { readSource } from '../run/read-source.ts';
@@ -77,9 +77,9 @@ function checkCall({ args, results, span }: StatementOf<'call'>, { name, paramet
   };
   const form = `it is defined as ${name.text}(${parameters.join(', ')}) RETURNS ${returns.map(({ text }) => text).join(', ') || 'void'}`;
   if (args.length !== parameters.length)
-    refuse(`takes ${count(parameters.length, 'argument')}, not ${args.length}`, form);
+    refuse(`takes ${counted(parameters.length, 'argument')}, not ${args.length}`, form);
   if (results.length !== returns.length)
-    refuse(`returns ${count(returns.length, 'relation')}, not ${results.length}`, form);
+    refuse(`returns ${counted(returns.length, 'relation')}, not ${results.length}`, form);
   const callers = run.macroStack.map((call) => call.name);
   if (callers.includes(name.text)) refuse('calls itself', `the calls are ${[...callers, name.text].join(' -> ')}`);
   checkLimit('macroCalls', ++run.macroCalls, span);

@@ -1,14 +1,14 @@
-import { ascending, column, type Expr, literal, mapStepExprs } from '../../engine/plan/expr.ts';
+import { ascending, column, literal, mapStepExprs } from '../../engine/plan/expr.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { INT, isSimple, type RecordType, recordOf } from '../../schema/types.ts';
 import { type BagUse, BagUses, mapUses, viewOf } from './bag-uses.ts';
 import { fingerprint } from './fingerprint.ts';
-import { Graph, type Rebuilt } from './graph.ts';
+import { Graph } from './graph.ts';
 import { constantCount, fieldOf, mapExprsByInput, unnamed } from './nodes.ts';
 import { substitute } from './simplify-expr.ts';
 import { type Summary, summaryOf } from './summary.ts';
 import { summaryPlan } from './summary-plan.ts';
-import { isCopyable } from './traits.ts';
+import { isCopyable, readsScalar } from './traits.ts';
 
 /** Each nested DISTINCT is a branch with a column for every summary, so with more of them bags cost less. */
 const MAX_BRANCHES = 32;
@@ -57,20 +57,11 @@ function readSummaries(plan: Plan, uses: BagUses, summarised: Map<Plan, Summaris
   return { ...rewritten, fields };
 }
 
-function relinkSummary({ side, distinct, call }: Summary, rebuilt: Rebuilt): Summary {
-  const relink = (expr: Expr): Expr => rebuilt.relinkExpr(expr);
-  return {
-    side,
-    distinct: distinct && { conditions: distinct.conditions.map(relink), values: distinct.values.map(relink) },
-    call: { ...call, input: call.input && relink(call.input) },
-  };
-}
-
 /** If every use of a side's bags takes the first few in one order, the other rows need not be grouped. */
-function keepTops(group: PlanOf<'cogroup'>, side: number, uses: BagUse[], rebuilt: Rebuilt): Plan {
+function keepTops(group: PlanOf<'cogroup'>, side: number, uses: BagUse[]): Plan {
   const [input, { keys: groupKeys, element }] = [group.inputs[side], group.sides[side]];
   const sort = uses[0]?.steps[0];
-  if (sort?.kind !== 'sort') return input;
+  if (sort?.kind !== 'sort' || sort.keys.some(({ expr }) => readsScalar(expr))) return input;
   let count = 0;
   for (const { steps } of uses) {
     const limit = steps[1]?.kind === 'limit' ? constantCount(steps[1].count) : undefined;
@@ -78,7 +69,7 @@ function keepTops(group: PlanOf<'cogroup'>, side: number, uses: BagUse[], rebuil
     // Even a limit of none must leave a row to make the group.
     count = Math.max(count, limit, 1);
   }
-  const { keys } = mapStepExprs(sort, (expr) => substitute(rebuilt.relinkExpr(expr), [element]));
+  const { keys } = mapStepExprs(sort, (expr) => substitute(expr, [element]));
   if (![...groupKeys, ...keys.map(({ expr }) => expr)].every(isCopyable)) return input;
   // In a bag, text is ordered as it is among several keys, not as a lone key.
   if (keys.length === 1 && ['string', 'bytes'].includes(keys[0].expr.type.kind)) keys.push(ascending(literal(0, INT)));
@@ -95,9 +86,9 @@ export function avoidBags(roots: Plan[]): Plan[] {
   return graph.rebuild((old, rebuilt) => {
     const plan = rebuilt.relink(readSummaries(old, uses, summarised));
     if (old.kind !== 'cogroup' || plan.kind !== 'cogroup') return plan;
-    const summaries = summarised.get(old)?.summaries.map((summary) => relinkSummary(summary, rebuilt));
+    const summaries = summarised.get(old)?.summaries;
     if (summaries) return summaryPlan(plan, summaries);
     const usesOf = (side: number): BagUse[] => uses.byGroup.get(old)?.filter((use) => use.side === side) ?? [];
-    return { ...plan, inputs: plan.inputs.map((_, side) => keepTops(plan, side, usesOf(side), rebuilt)) };
+    return { ...plan, inputs: plan.inputs.map((_, side) => keepTops(plan, side, usesOf(side))) };
   });
 }

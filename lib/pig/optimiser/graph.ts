@@ -31,9 +31,9 @@ export class Graph {
       const readers = this.readerCount(next);
       this.readers.set(next, readers + 1);
       if (readers) continue;
+      // Scalars come first, so that a condition that moves down into an input finds them rebuilt.
       stack.push({
         plan: next,
-        // Scalars come first, so that a condition which reads one can move onto any of the inputs.
         unread: [...scalarsOf(next).map(({ relation }) => relation), ...next.inputs].reverse(),
       });
     }

@@ -1,12 +1,11 @@
 import { conjunction, type Expr } from '../../engine/plan/expr.ts';
-import { replaceScalarsIn } from '../../engine/plan/graph.ts';
 import type { Plan, PlanOf } from '../../engine/plan/plan.ts';
 import { conjunctsOf, filtered, layersOf } from './conditions.ts';
 import { crossToJoin, routeThrough, tightenJoin } from './filter-routes.ts';
 import { Graph } from './graph.ts';
 import { disjunction } from './nodes.ts';
 import { predicateOf } from './predicate.ts';
-import { isCopyable, isSafe, isVolatile } from './traits.ts';
+import { isCopyable, isSafe, isVolatile, readsScalar } from './traits.ts';
 
 /** No more conditions than this travel down together, which keeps long scripts linear. */
 const MAX_TRAVELLING = 64;
@@ -48,12 +47,9 @@ function place(plan: Plan, arriving: Expr[]): Placement {
   return { node, above, toInputs };
 }
 
-/** The scalar may come from the very node that such a condition would be copied into. */
-const readsScalar = (condition: Expr): boolean => replaceScalarsIn(condition, (scalar) => scalar) !== condition;
-
 /** A shared node can drop the rows that none of its readers wants. */
 function wantedByAny(byReader: Expr[][], readers: number): Expr[] {
-  const wanted = byReader.map((conditions) => conditions.filter((part) => isCopyable(part) && !readsScalar(part)));
+  const wanted = byReader.map((conditions) => conditions.filter((each) => isCopyable(each) && !readsScalar(each)));
   if (wanted.length < readers || wanted.some(({ length }) => !length) || wanted.flat().length > MAX_TRAVELLING)
     return [];
   return [disjunction(wanted.map(conjunction))];

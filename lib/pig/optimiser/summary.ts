@@ -4,7 +4,7 @@ import { BOOL } from '../../schema/types.ts';
 import type { BagUse } from './bag-uses.ts';
 import { choose, fieldOf, nullOf } from './nodes.ts';
 import { substitute } from './simplify-expr.ts';
-import { exprsOfStep, isCopyable, isSafe, isVolatile } from './traits.ts';
+import { exprsOfStep, isCopyable, isSafe, isVolatile, readsScalar } from './traits.ts';
 
 /** An aggregate of a group's bag, restated over the rows that were grouped. */
 export interface Summary {
@@ -52,6 +52,7 @@ export function summaryOf({ group, side, steps, guarded, reduce }: BagUse): Summ
   const call = callOver(reduce, row, conditions);
   if (roundsByOrder(call) && steps.some(({ kind }) => kind === 'sort')) return undefined;
   const evaluated = [call.input ?? [], distinct?.conditions ?? [], distinct?.values ?? []].flat();
+  if (evaluated.some(readsScalar)) return undefined;
   const isHarmless = evaluated.every(isSafe) && (call.input?.type.kind !== 'bytes' || call.name === 'count');
   return guarded && !isHarmless ? undefined : { side, distinct, call };
 }

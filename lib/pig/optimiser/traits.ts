@@ -7,6 +7,8 @@ export interface Traits {
   canFail: boolean;
   /** It must see exactly the rows that it would have seen, in their order. */
   volatile: boolean;
+  /** It reads a relation, so it must not move into a shared node, which that relation may be made from. */
+  readsScalar: boolean;
   cost: number;
   size: number;
   depth: number;
@@ -111,14 +113,16 @@ export function traitsOf(expr: Expr): Traits {
     canFail: mayFail(expr),
     // A user's function may keep state.
     volatile: expr.op === 'call' && (expr.callee.volatile === true || !builtinOf(expr)),
+    readsScalar: expr.op === 'scalar',
     cost: ownCost(expr),
     size: 1,
     depth: 1,
   };
   for (const part of expr.op === 'nested' ? [...expr.args, ...expr.steps.flatMap(exprsOfStep)] : expr.args) {
-    const { canFail, volatile, cost, size, depth } = traitsOf(part);
+    const { canFail, volatile, readsScalar, cost, size, depth } = traitsOf(part);
     traits.canFail ||= canFail;
     traits.volatile ||= volatile;
+    traits.readsScalar ||= readsScalar;
     traits.cost = Math.max(traits.cost, cost);
     traits.size += size;
     traits.depth = Math.max(traits.depth, depth + 1);
@@ -128,6 +132,8 @@ export function traitsOf(expr: Expr): Traits {
 }
 
 export const isVolatile = (expr: Expr): boolean => traitsOf(expr).volatile;
+
+export const readsScalar = (expr: Expr): boolean => traitsOf(expr).readsScalar;
 
 export const isFree = (expr: Expr): boolean => traitsOf(expr).cost === FREE;
 

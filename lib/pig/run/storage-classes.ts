@@ -9,11 +9,20 @@ import { parseDelimiter } from '../storage/arguments.ts';
 import { findLoader, findStorer, loaderNames, storerNames } from '../storage/registry.ts';
 import type { Loader, Storer } from '../storage/storage.ts';
 import type { FunctionSpec, Name, ShellCommand, StreamEnd } from '../syntax/ast.ts';
+import { parseFunctionSpec } from '../syntax/clauses.ts';
+import { Cursor } from '../syntax/cursor.ts';
+import { scriptText } from '../syntax/script-text.ts';
 import type { Run } from './run.ts';
 
-/** What USING means, after DEFINE and the default. */
-function specOf(using: FunctionSpec | undefined, span: Span, { state }: Run): FunctionSpec {
-  const spec = using ?? { name: { text: 'PigStorage', span }, args: [], span };
+/** What a LOAD or STORE with no USING uses. */
+function defaultSpec(property: string, span: Span, { state }: Run): FunctionSpec {
+  const text = state.files.properties[property];
+  if (!text) return { name: { text: 'PigStorage', span }, args: [], span };
+  return parseFunctionSpec(new Cursor(scriptText({ name: property, text })));
+}
+
+/** What USING means, after DEFINE. */
+function specOf(spec: FunctionSpec, { state }: Run): FunctionSpec {
   const defined = state.defined.get(spec.name.text);
   return defined ? { ...defined, args: spec.args.length ? spec.args : defined.args } : spec;
 }
@@ -44,14 +53,28 @@ async function findStorage<Kind>(
 }
 
 export const loaderOf = (using: FunctionSpec | undefined, span: Span, run: Run): Promise<Storage<Loader>> =>
-  findStorage('loader', specOf(using, span, run), run.options.loaders ?? {}, findLoader, loaderNames(), run);
+  findStorage(
+    'loader',
+    specOf(using ?? defaultSpec('pig.default.load.func', span, run), run),
+    run.options.loaders ?? {},
+    findLoader,
+    loaderNames(),
+    run,
+  );
 
 export const storerOf = (using: FunctionSpec | undefined, span: Span, run: Run): Promise<Storage<Storer>> =>
-  findStorage('storer', specOf(using, span, run), run.options.storers ?? {}, findStorer, storerNames(), run);
+  findStorage(
+    'storer',
+    specOf(using ?? defaultSpec('pig.default.store.func', span, run), run),
+    run.options.storers ?? {},
+    findStorer,
+    storerNames(),
+    run,
+  );
 
 function streamEnd({ file, using }: StreamEnd = {}, run: Run): Omit<StreamCommand['input'], 'hasSchema'> {
   if (!using) return { delimiter: '\t', file };
-  const { name, args } = specOf(using, using.span, run);
+  const { name, args } = specOf(using, run);
   if (!/^(?:org\.apache\.pig\.builtin\.)?Pig(?:Streaming|Storage)$/.test(name.text))
     throw unknownClass('serializer', name, ['PigStreaming'], run.state.jars);
   try {

@@ -1,7 +1,7 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import { FileError } from '../../diagnostics/errors.ts';
 import type { Plan } from '../../engine/plan/plan.ts';
-import { publicFields } from '../check/names.ts';
+import { publicFields, unprefixedFields } from '../check/names.ts';
 import { locateArgument } from '../lower/argument-errors.ts';
 import { derive, type Relation } from '../lower/relation.ts';
 import type { StoreRequest } from '../storage/storage.ts';
@@ -35,12 +35,14 @@ export async function store(statement: StatementOf<'store'>, run: Run): Promise<
   await queue.settle(places);
   await queue.prepare(relation);
   const rows = (name === 'PigStorage' && args.length < 2 && relation.uncut) || relation;
-  const schema = rows.schema && publicFields(rows.schema);
+  const { properties } = state.files;
+  const keepsPrefixes = properties['pig.store.schema.disambiguate']?.toLowerCase() !== 'false';
+  const schema = rows.schema && publicFields(keepsPrefixes ? rows.schema : unprefixedFields(rows.schema));
   const request = {
     fs: run.fs,
     location: location.text,
     args,
-    properties: state.files.properties,
+    properties,
     schema,
     sortColumns: sortColumnsOf(relation),
   };

@@ -288,8 +288,15 @@ class Writer {
     const numbers = input.terms.filter((term) => isColumn(term) && isNumber(term));
     if (!numbers.length) return input;
     const [{ text }, n] = [this.dice.pick(numbers), this.names++];
-    this.statements.push(`g${n} = GROUP ${input.alias} ALL;`);
-    this.statements.push(`s${n} = FOREACH g${n} GENERATE COUNT(${input.alias}), MAX(${input.alias}.${text}) AS top;`);
+    // The scalar comes from the rows that it filters, from some of them, or from elsewhere.
+    const sources = [
+      () => [input, text] as const,
+      () => [this.add(`FILTER ${input.alias} BY ${text} > 1`, input), text] as const,
+      () => [this.load(), COLUMNS.find(isNumber)?.text] as const,
+    ];
+    const [{ alias }, field] = this.dice.pick(sources)();
+    this.statements.push(`g${n} = GROUP ${alias} ALL;`);
+    this.statements.push(`s${n} = FOREACH g${n} GENERATE COUNT(${alias}), MAX(${alias}.${field}) AS top;`);
     return this.add(`FILTER ${input.alias} BY ${text} < s${n}.top - 2`, input);
   }
 

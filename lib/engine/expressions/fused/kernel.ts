@@ -1,5 +1,5 @@
 import { widenLongs } from '../../../vector/concat.ts';
-import { remembering } from '../../../vector/remembering.ts';
+import { generated } from '../../../vector/generate.ts';
 import { toLong } from '../../../vector/value.ts';
 import {
   FIXED_ARRAYS,
@@ -23,11 +23,6 @@ type GeneratedLoop = (
 
 /** All that generated code can reach. */
 const JAVA = { bigintToFloat, compareDoubles, doubleToInt, doubleToLong, toLong };
-
-/** Tasks share loops, so that V8 optimises each of them once. A key is the source, a NUL, and what it calls. */
-const loadLoop = remembering(
-  (key): GeneratedLoop => new Function('java', `'use strict'; return ${key.slice(0, key.indexOf('\0'))}`)(JAVA),
-);
 
 /** Runs the loop that fits the inputs' shape. A filter gives an int vector of the rows that pass. */
 export function fusedKernel(
@@ -59,7 +54,9 @@ function specialise(
   const { source, constants: owners, hasNulls } = generate(fusion, shape);
   // A loop of its own for each function keeps the call monomorphic, so that V8 inlines it.
   const called = owners.map((owner) => (owner.op === 'call' ? `${owner.callee.name} ${owner.type.kind}` : ''));
-  const loop = loadLoop(`${source}\0${called}`);
+  const loop = generated<GeneratedLoop>(`/* ${called.join().replace(/[^\w ,.]/g, '')} */ return ${source}`, {
+    java: JAVA,
+  });
   const constants = owners.map(constantOf);
   const declared = fusion.isFilter ? 'int' : (fusion.root.type.kind as NumberVector['kind']);
   const kind = declared === 'long' && shape.wide ? 'wideLong' : declared;

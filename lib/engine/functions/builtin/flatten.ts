@@ -1,7 +1,8 @@
-import { collectionOf, entryOf, OPEN_RECORD, type RecordType } from '../../../schema/types.ts';
+import { BYTES, collectionOf, entryOf, OPEN_RECORD, type RecordType } from '../../../schema/types.ts';
 import { isTagged, type Value } from '../../../vector/value.ts';
-import { scalarOfNulls } from '../definition.ts';
-import { anything } from '../parameters.ts';
+import { scalar, scalarOfNulls } from '../definition.ts';
+import { anything, bagOf } from '../parameters.ts';
+import { untypedFields } from '../values.ts';
 
 /** The same tuple, with each field saying its own type. */
 function opened(tuple: Value[] | null, { fields }: RecordType): Value[] {
@@ -24,4 +25,14 @@ export const FlattenedRows = scalarOfNulls({
       ? Array.from(value as Map<string, Value>, (entry) => opened(entry, entryOf(type)))
       : [[given]];
   },
+});
+
+export const BagOfFields = scalar({
+  doc: 'What `TOBAG(*)` makes of a row with no schema: a bag with a tuple for each field.',
+  takes: [anything],
+  gives: bagOf(BYTES),
+  prepare:
+    ({ args: [{ type }] }) =>
+    (row) =>
+      untypedFields(row, type as RecordType).map((field) => [field]),
 });

@@ -3,6 +3,8 @@ import { remembering } from '../../../vector/remembering.ts';
 import { badValue } from '../failure.ts';
 import { translatePattern } from './translate-pattern.ts';
 
+const MOST_QUOTED = 200;
+
 type Match = RegExpExecArray;
 
 /** A regular expression with Java's syntax and Java's methods. */
@@ -19,6 +21,8 @@ export class Pattern {
     const flags = needsCaseFlag ? 'ui' : 'u';
     this.anywhere = new RegExp(source, `g${flags}`);
     this.whole = new RegExp(`^(?:${source})$`, flags);
+    // V8 finds that a pattern is too large only when it first runs.
+    for (const compiled of [this.anywhere, this.whole]) compiled.test('');
     this.groups = groups;
     this.names = names;
     this.groupCount = groups.length - 1;
@@ -99,7 +103,7 @@ export const tryPattern = remembering((pattern): Pattern | DataError => {
     if (!(error instanceof SyntaxError)) throw error;
     const cause = error.message.replace(/^Invalid regular expression.*: /s, '');
     return badValue(
-      `"${pattern}" is not a regular expression: ${cause}`,
+      `"${pattern.length > MOST_QUOTED ? `${pattern.slice(0, MOST_QUOTED)}...` : pattern}" is not a regular expression: ${cause}`,
       'put \\\\ before a sign that stands for itself',
     );
   }

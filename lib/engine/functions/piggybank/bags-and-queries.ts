@@ -10,6 +10,7 @@ export const SearchQuery = scalar({
   doc: "The `q` or `p` of a search engine's URL, in lower case, without punctuation, cut to 80 characters.",
   takes: [chararray],
   gives: chararray,
+  resultName: () => 'query',
   run: (url) => {
     const [, query] = /[&?](?:as_)?[pq]=([^&"]*)/.exec(trimmed(url.toLowerCase())) ?? [];
     if (query === undefined) return url === '' ? '' : null;
