@@ -12,7 +12,7 @@ function writeLaunchers(): void {
   writeFileSync('dist/zebra.cjs', `#!/usr/bin/env node\n${entries}.command();\n`, { mode: 0o755 });
   writeFileSync('dist/worker.cjs', `${entries}.worker();\n`);
   writeFileSync('dist/spark-worker.cjs', `${entries}.sparkWorker();\n`);
-  writeFileSync('dist/index.cjs', `module.exports = ${entries}.library();\n`);
+  writeFileSync('dist/index.cjs', "module.exports = require('./load.cjs').library();\n");
 }
 
 rmSync('dist', { recursive: true, force: true });

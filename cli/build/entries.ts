@@ -1,5 +1,4 @@
-// The command, the worker and the library are one bundle, so that they share one code cache.
-// Each module is evaluated only when it is first imported.
+// What each launcher in dist runs.
 
 export const command = (): Promise<void> => import('../main.ts').then(({ main }) => main());
 
@@ -10,5 +9,3 @@ export const notebookKernel = (): Promise<void> =>
 
 export const sparkWorker = (): Promise<void> =>
   import('../../lib/spark/executor/main.ts').then(({ serveExecutor }) => serveExecutor());
-
-export const library = (): unknown => require('../../lib/api/index.ts');
