@@ -141,6 +141,21 @@ t.test('the example in the specification is what is written', async (t) => {
 });
 
 // These tables are never written again: every release has to read what the earlier ones wrote.
+t.test('a few rows of long text are read across the edges of its sections', async (t) => {
+  // The first size fills two sections exactly, so an empty one ends them.
+  for (const size of [256, 301]) {
+    const values = Array.from({ length: 1024 }, (_, row) => `${row} `.repeat(size).slice(0, size));
+    const page = await checkRoundTrip(fromValues(values, STRING), STRING);
+    for (const rows of [[0], [435, 511, 512], [1023]]) {
+      const picked = await decode(page, values.length, STRING, { picks: Int32Array.from(rows) });
+      t.same(
+        toValues(picked, STRING),
+        rows.map((row) => values[row]),
+      );
+    }
+  }
+});
+
 t.test('the kept samples are read', async (t) => {
   const samples = readdirSync('fixtures/columnar', { recursive: true }).filter((name) => name.endsWith('.json'));
   t.ok(samples.length > 0);

@@ -1,6 +1,7 @@
 /* The ranges of text and of lists, stored as their lengths. */
 
 import { malformed } from '../../tfile/byte-reader.ts';
+import { rowRange } from '../../vector/arrays.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import type { BytesVector, ListVector } from '../../vector/vector.ts';
 import { readInts, writeInts } from './ints.ts';
@@ -28,9 +29,10 @@ const addUp = rowLoop<[Int32Array]>(
   'lengths[i] = carry = (carry + lengths[i]) | ((carry | lengths[i]) >> 31);',
 );
 
-/** Fills `offsets`, which has one more entry than there are rows. */
-export function readOffsets(page: PageReader, offsets: Int32Array): Int32Array {
-  readInts(page, offsets.length - 1, null, offsets.subarray(1));
+/** Fills `offsets`, which has one more entry than the leading rows that are wanted, of the `count` stored. */
+export function readOffsets(page: PageReader, offsets: Int32Array, count = offsets.length - 1): Int32Array {
+  const wanted = offsets.length - 1;
+  readInts(page, count, wanted < count ? rowRange(0, wanted) : null, offsets.subarray(1));
   offsets[0] = 0;
   if (addUp(offsets.length, offsets) < 0) throw malformed('a page holds an impossible length');
   return offsets;

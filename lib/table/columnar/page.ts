@@ -74,16 +74,23 @@ export class PageWriter extends ByteWriter {
     this.totals.values += count * weightOf(type);
   }
 
-  section(raw: Uint8Array): void {
+  /** Returns whether it was compressed. */
+  section(raw: Uint8Array): boolean {
     const compressed = isWorthIt(0, raw.length) ? this.codec.compress(raw, 'thorough') : raw;
-    this.putSection(isWorthIt(compressed.length, raw.length) ? compressed : raw, raw.length);
+    const pays = isWorthIt(compressed.length, raw.length);
+    this.putSection(pays ? compressed : raw, raw.length);
+    return pays;
+  }
+
+  rawSection(raw: Uint8Array): void {
+    this.putSection(raw, raw.length);
   }
 
   /** For packed numbers, which seldom compress: a sample decides whether to try. */
   probedSection(raw: Uint8Array): void {
     const probe = raw.subarray(raw.length >> 1, (raw.length >> 1) + PROBE_BYTES);
     if (raw.length >= 6 * PROBE_BYTES && this.codec.compress(probe).length < 0.7 * PROBE_BYTES) this.section(raw);
-    else this.putSection(raw, raw.length);
+    else this.rawSection(raw);
   }
 
   private putSection(stored: Uint8Array, rawSize: number): void {
@@ -133,9 +140,15 @@ export class PageReader extends ByteReader {
   }
 
   section(rawSize: number): Uint8Array {
-    if (this.vint() !== rawSize) throw malformed('a page has a section of the wrong size');
-    const stored = this.vbytes();
-    return stored.length === rawSize ? stored : this.codec.decompress(stored, rawSize);
+    const section = this.laterSection(rawSize);
+    if (section.rawSize !== rawSize) throw malformed('a page has a section of the wrong size');
+    return section.read();
+  }
+
+  /** Passes over a section, which can be inflated if it turns out to be needed. */
+  laterSection(maxRawSize: number): { rawSize: number; read(): Uint8Array } {
+    const [rawSize, stored] = [this.count(maxRawSize, 0), this.vbytes()];
+    return { rawSize, read: () => (stored.length === rawSize ? stored : this.codec.decompress(stored, rawSize)) };
   }
 }
 

@@ -1,6 +1,7 @@
 /* Strings and bytes: their lengths and then their content, or that for a dictionary and then codes. */
 import { take } from '../../vector/take.ts';
 import { type BytesVector, dictionaryVector, packedBytesVector, type TextVector } from '../../vector/vector.ts';
+import { readContent, writeContent } from './content.ts';
 import { checkCodes } from './distinct.ts';
 import { readInts, writeCodes } from './ints.ts';
 import { readOffsets, writeLengths } from './lengths.ts';
@@ -9,7 +10,7 @@ import { scratchInts } from './scratch.ts';
 import { storedForm } from './text-form.ts';
 
 function writePlain(page: PageWriter, vector: BytesVector): void {
-  page.section(vector.data.subarray(0, writeLengths(page, vector)));
+  writeContent(page, vector.data.subarray(0, writeLengths(page, vector)));
 }
 
 export function writeText(page: PageWriter, vector: TextVector): void {
@@ -22,9 +23,18 @@ export function writeText(page: PageWriter, vector: TextVector): void {
   writeCodes(page, form.codes, form.entries.length);
 }
 
+/** Picks this much rarer than rows are worth finding the sections of. */
+const FEW_PICKS = 1 / 64;
+
 function readPlain(page: PageReader, count: number, picks: Picks): BytesVector {
+  if (picks && picks.length < FEW_PICKS * count) {
+    const needed = picks.reduce((last, pick) => Math.max(last, pick), 0) + 1;
+    const offsets = readOffsets(page, scratchInts(needed + 1), count);
+    const picked = take(packedBytesVector(new Uint8Array(0), offsets, null), picks);
+    return { ...picked, data: readContent(page, offsets[needed], picked) };
+  }
   const offsets = readOffsets(page, picks ? scratchInts(count + 1) : new Int32Array(count + 1));
-  const vector = packedBytesVector(page.section(offsets[count]), offsets, null);
+  const vector = packedBytesVector(readContent(page, offsets[count]), offsets, null);
   return picks ? take(vector, picks) : vector;
 }
 
