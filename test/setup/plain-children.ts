@@ -1,0 +1,6 @@
+// tap adds its tracing to every process that a test starts. That slows the command's start, and its
+// signal handlers change what Ctrl-C does, so the command would not be tested as users run it.
+import processOnSpawn from 'process-on-spawn';
+
+processOnSpawn.removeAllListeners();
+delete process.env.NODE_OPTIONS;
