@@ -47,6 +47,8 @@ const MISTAKES = [
   ['x = FOREACH n GENERATE m.k;', "as in m#'key'"],
   ['x = GROUP e BY dept, name;', 'BY (a, b)'],
   ['x = GROUP n BY b;', 'a bag cannot be a key'],
+  ['x = LIMIT e -1;', 'a count of 0 or more'],
+  ['x = FILTER e BY dept == Kenya;', "write it in single quotes: 'Kenya'"],
   ['x = LIMIT e id;', 'cannot depend on a field'],
   ['x = LOAD ‘emp.txt’;', "write 'emp.txt'"],
   ["x = LAOD 'emp.txt';", 'did you mean "LOAD"?'],

@@ -1,7 +1,16 @@
 import { type Span, warning } from '../../diagnostics/diagnostic.ts';
 import { type Expr, literal } from '../../engine/plan/expr.ts';
 import { typeName } from '../../schema/pig-type-names.ts';
-import { collectionOf, type DataType, type Field, type RecordType, recordOf, sameType } from '../../schema/types.ts';
+import {
+  BOOL,
+  collectionOf,
+  type DataType,
+  type Field,
+  LONG,
+  type RecordType,
+  recordOf,
+  sameType,
+} from '../../schema/types.ts';
 import { aType } from '../describe.ts';
 import { publicName } from './names.ts';
 import type { Named } from './row.ts';
@@ -18,6 +27,15 @@ export function castTo({ name, expr }: Named, type: DataType, span: Span | undef
   if (sameType(expr.type, type)) return expr;
   const position = expr.op === 'column' || expr.op === 'field' ? `$${expr.index}` : undefined;
   return { op: 'cast', type, args: [expr], field: publicName(name) || position, span };
+}
+
+/** A tuple with no schema casts to null unless it has the width that is asked for. */
+export function ifWidthFits(given: Expr, cast: Expr): Expr {
+  const [from, to] = [given.type, cast.type];
+  if (from.kind !== 'record' || from.fields || to.kind !== 'record' || !to.fields) return cast;
+  const size: Expr = { op: 'call', callee: { name: 'SIZE', options: [] }, type: LONG, args: [given] };
+  const fits: Expr = { op: 'compare', operator: '==', type: BOOL, args: [size, literal(to.fields.length, LONG)] };
+  return { op: 'if', type: to, args: [fits, cast, literal(null, to)] };
 }
 
 /** The codes of these warnings start with this. */

@@ -1,11 +1,11 @@
 import { ScriptError } from '../../diagnostics/errors.ts';
 import { canCast } from '../../engine/expressions/casts.ts';
-import { type Expr, literal } from '../../engine/plan/expr.ts';
-import { BOOL, type DataType, LONG } from '../../schema/types.ts';
+import type { Expr } from '../../engine/plan/expr.ts';
+import { BOOL, type DataType } from '../../schema/types.ts';
 import { aType, describeType } from '../describe.ts';
 import type { Term, TermOf } from '../syntax/ast.ts';
 import { checkCall } from './calls.ts';
-import { castTo, coerce, isNull } from './coerce.ts';
+import { castTo, coerce, ifWidthFits, isNull } from './coerce.ts';
 import { checkConstant } from './constants.ts';
 import { checkLookup, checkMember } from './members.ts';
 import { checkArithmetic, checkChoice, checkComparison, checkNegation } from './operators.ts';
@@ -88,13 +88,6 @@ function castHelp(from: DataType, to: DataType): string | undefined {
   return from.kind === 'datetime' ? 'use ToString, ToUnixTime or ToMilliSeconds' : undefined;
 }
 
-/** A tuple with no schema casts to null unless it has the width that is asked for. */
-function ifWidth(tuple: Expr, width: number, cast: Expr): Expr {
-  const size: Expr = { op: 'call', callee: { name: 'SIZE', options: [] }, type: LONG, args: [tuple] };
-  const fits: Expr = { op: 'compare', operator: '==', type: BOOL, args: [size, literal(width, LONG)] };
-  return { op: 'if', type: cast.type, args: [fits, cast, literal(null, cast.type)] };
-}
-
 function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named {
   const value = checkTerm(operand, scope);
   const from = value.expr.type;
@@ -106,11 +99,9 @@ function checkCast({ operand, type, span }: TermOf<'cast'>, scope: Scope): Named
     });
   }
   const expr = castTo(value, type, span);
-  if (from.kind === 'record' && !from.fields && type.kind === 'record' && type.fields) {
-    return { name: value.name, expr: ifWidth(value.expr, type.fields.length, expr) };
-  }
   // A cast that changes no type may still change the names inside it.
-  return { name: value.name, expr: expr.op === 'call' ? { op: 'cast', type, args: [expr], span } : { ...expr, type } };
+  const renamed: Expr = expr.op === 'call' ? { op: 'cast', type, args: [expr], span } : { ...expr, type };
+  return { name: value.name, expr: ifWidthFits(value.expr, renamed) };
 }
 
 export function loneConstantHelp(...terms: Term[]): string | undefined {

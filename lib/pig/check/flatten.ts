@@ -1,5 +1,6 @@
 import { column, type Expr } from '../../engine/plan/expr.ts';
-import { collectionOf, type DataType, entryOf, OPEN_RECORD, type Schema } from '../../schema/types.ts';
+import { BYTES, collectionOf, type DataType, entryOf, OPEN_RECORD, type Schema } from '../../schema/types.ts';
+import { castTo } from './coerce.ts';
 import { prefixed, prefixFields } from './names.ts';
 import { fieldsOf, type Named, openTupleOf, tupleRow } from './row.ts';
 
@@ -54,7 +55,9 @@ export function flatten({ name, expr }: Named, first: FirstStep | undefined, isN
   const held = hold(expr, first, true);
   if (held.type.kind !== 'record') return [{ name, expr: held }];
   const members = fieldsOf(tupleRow(held));
-  const isUnknown = expr.type.kind === 'map' && expr.type.value.kind === 'bytes' && !isNamed;
-  if (isUnknown) return [{ name: '', expr: openTupleOf(members), spread: true }];
+  if (expr.type.kind === 'map' && expr.type.value.kind === 'bytes') {
+    if (!isNamed) return [{ name: '', expr: openTupleOf(members), spread: true }];
+    return members.map((member) => ({ name: member.name, expr: castTo(member, BYTES, undefined) }));
+  }
   return members.map((member) => ({ ...member, name: prefixed(name, member.name) }));
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../diagnostics/diagnostic.ts';
 import { ScriptError } from '../../diagnostics/errors.ts';
 import type { Field, Schema } from '../../schema/types.ts';
 import type { AsClause, GenerateItem } from '../syntax/ast.ts';
-import { castTo } from './coerce.ts';
+import { castTo, ifWidthFits } from './coerce.ts';
 import { declareFields } from './declare.ts';
 import { checkArgument } from './expression.ts';
 import { type FirstStep, type Flattened, flatten, hold, needsFirstStep, toFlatten } from './flatten.ts';
@@ -25,11 +25,12 @@ export type Generation = Generated & { first?: FirstStep };
 export function applyAs(given: Named[], { fields, span }: AsClause): Generated {
   const values = isOpen(given) ? fieldsOf(tupleRow(given[0].expr), 0, fields.length - 1, span) : given;
   const declared = declareFields(schemaOf(values), fields, 'types', span);
-  const cast = ({ name, type }: Field, i: number): Named => ({
-    name,
-    expr: castTo({ name, expr: values[i].expr }, type, span),
-    type,
-  });
+  const cast = ({ name, type }: Field, i: number): Named => {
+    const expr = castTo({ name, expr: values[i].expr }, type, span);
+    // Pig casts a tuple only if AS gives one of its fields a type.
+    const isCast = type.kind === 'record' && type.fields?.some((field) => field.type.kind !== 'bytes');
+    return { name, expr: isCast ? ifWidthFits(values[i].expr, expr) : expr, type };
+  };
   return { values: declared.map(cast), described: declareFields(schemaOf(values), fields, 'names', span) };
 }
 

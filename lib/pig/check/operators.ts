@@ -8,10 +8,24 @@ import { checkLimit } from '../limits.ts';
 import type { Term, TermOf } from '../syntax/ast.ts';
 import { coerce, commonType, isNumber } from './coerce.ts';
 import { checkCondition, checkTerm, loneConstantHelp } from './expression.ts';
+import { findName } from './references.ts';
 import type { Named } from './row.ts';
 import type { Scope } from './scope.ts';
 
 type Binary = TermOf<'arithmetic' | 'compare'>;
+
+/** An unknown name beside a chararray field is often text that lacks its quotes. */
+function checkOperand(term: Term, other: Term, scope: Scope): Named {
+  try {
+    return checkTerm(term, scope);
+  } catch (error) {
+    const isUnknown = error instanceof ScriptError && error.code === 'pig.unknown-field' && !error.label;
+    if (!isUnknown || term.kind !== 'name' || other.kind !== 'name') throw error;
+    if (findName(scope, other.name, other.span)?.expr.type.kind !== 'string') throw error;
+    const label = `for text, write it in single quotes: '${term.name}'`;
+    throw new ScriptError(error.code, error.message, { span: term.span, label, help: error.help });
+  }
+}
 
 /** Checks both operands, and casts them to the type that `choose` gives or fails with `explain`'s message. */
 function operandsOf(
@@ -21,7 +35,7 @@ function operandsOf(
   explain: (a: DataType, b: DataType) => [string, string?],
 ): Expr[] {
   const terms = [term.left, term.right];
-  const values = [checkTerm(term.left, scope), checkTerm(term.right, scope)];
+  const values = [checkOperand(term.left, term.right, scope), checkOperand(term.right, term.left, scope)];
   const [a, b] = values.map(({ expr }) => expr.type);
   const type = choose(a, b);
   if (type) return values.map((value, i) => coerce(value, type, terms[i].span, scope.environment));
@@ -131,7 +145,7 @@ function branchType(values: Named[], terms: Term[]): DataType {
   }, BYTES);
 }
 
-export function checkChoice({ branches, otherwise, span }: TermOf<'choice'>, scope: Scope): Named {
+export function checkChoice({ branches, otherwise, isOnValue, span }: TermOf<'choice'>, scope: Scope): Named {
   checkLimit('expressionDepth', branches.length, span);
   const conditions = branches.map(({ when }) => checkCondition(when, scope));
   const terms = [...branches.map(({ gives }) => gives), ...(otherwise ? [otherwise] : [])];
@@ -147,5 +161,6 @@ export function checkChoice({ branches, otherwise, span }: TermOf<'choice'>, sco
     (rest, condition, i): Expr => ({ op: 'if', type, args: [condition, results[i], rest], span }),
     last,
   );
-  return { name: values[0].name, expr };
+  // Pig nests a CASE on a value with its last branch outermost, and the outermost gives the name.
+  return { name: values[isOnValue ? branches.length - 1 : 0].name, expr };
 }

@@ -24,7 +24,7 @@ export type Term = { span: Span } & (
   | { kind: 'compare'; operator: Comparison | 'matches'; left: Term; right: Term }
   | { kind: 'and' | 'or'; operands: Term[] }
   /** CASE, or `(condition ? a : b)`. */
-  | { kind: 'choice'; branches: { when: Term; gives: Term }[]; otherwise?: Term }
+  | { kind: 'choice'; branches: { when: Term; gives: Term }[]; otherwise?: Term; isOnValue?: boolean }
   | { kind: 'call'; callee: Name; args: Term[] }
   | { kind: 'tuple'; items: Term[] }
   /** A bag of constant tuples. Any other is a call of TOBAG. */

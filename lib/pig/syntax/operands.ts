@@ -219,5 +219,5 @@ function parseCase(cursor: Cursor, first: Token): Term {
   } while (cursor.at('WHEN'));
   const otherwise = cursor.accept('ELSE') ? parseExpression(cursor) : undefined;
   cursor.expect('END');
-  return { kind: 'choice', branches, otherwise, span: cursor.spanFrom(first) };
+  return { kind: 'choice', branches, otherwise, isOnValue: subject !== undefined, span: cursor.spanFrom(first) };
 }

@@ -192,7 +192,19 @@ t.test("Java's regular expressions", async (t) => {
     ['\\p{IsGreek}\\P{Lu}', 'ABαβ', 'αβ'],
   ];
   for (const [pattern, text, match] of found) t.equal(compilePattern(pattern).find(text)?.[0] ?? null, match, pattern);
-  for (const pattern of ['a)', '[a', '*a', 'a**', '\\y', '\\', '[b-a]', 'a{2,1}', '\\p{Nope}', '('.repeat(9999)]) {
+  for (const pattern of [
+    'a)',
+    '[a',
+    '*a',
+    'a**',
+    '\\y',
+    '\\',
+    '[b-a]',
+    'a{2,1}',
+    '\\p{Nope}',
+    '('.repeat(9999),
+    '[a-z]+(x|y)?'.repeat(20000),
+  ]) {
     t.throws(() => compilePattern(pattern), /is not a regular expression/, pattern.slice(0, 9));
   }
 });

@@ -1,12 +1,12 @@
 import { BYTES, collectionOf, entryOf, OPEN_RECORD, type RecordType } from '../../../schema/types.ts';
 import { isTagged, type Value } from '../../../vector/value.ts';
 import { scalar, scalarOfNulls } from '../definition.ts';
-import { anything, bagOf } from '../parameters.ts';
+import { anything, bagOf, tuple } from '../parameters.ts';
 import { untypedFields } from '../values.ts';
 
 /** The same tuple, with each field saying its own type. */
-function opened(tuple: Value[] | null, { fields }: RecordType): Value[] {
-  return (tuple ?? [null]).map((value, i) => {
+function opened(values: Value[] | null, { fields }: RecordType): Value[] {
+  return (values ?? [null]).map((value, i) => {
     const type = fields?.[i].type;
     return !type || type.kind === 'bytes' || value === null || isTagged(value) ? value : { type, value };
   });
@@ -20,7 +20,7 @@ export const FlattenedRows = scalarOfNulls({
     if (!isTagged(given)) return [[given]];
     const { type, value } = given;
     if (type.kind === 'record') return [opened(value as Value[], type)];
-    if (type.kind === 'collection') return (value as Value[][]).map((tuple) => opened(tuple, type.element));
+    if (type.kind === 'collection') return (value as Value[][]).map((row) => opened(row, type.element));
     return type.kind === 'map'
       ? Array.from(value as Map<string, Value>, (entry) => opened(entry, entryOf(type)))
       : [[given]];
@@ -29,7 +29,7 @@ export const FlattenedRows = scalarOfNulls({
 
 export const BagOfFields = scalar({
   doc: 'What `TOBAG(*)` makes of a row with no schema: a bag with a tuple for each field.',
-  takes: [anything],
+  takes: [tuple],
   gives: bagOf(BYTES),
   prepare:
     ({ args: [{ type }] }) =>

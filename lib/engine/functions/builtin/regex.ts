@@ -53,6 +53,7 @@ export const REGEX_SEARCH = vectorised({
   doc: 'A bag of group 1 of every match of a pattern, or null if there is no match.',
   takes: [chararray, chararray],
   gives: bagWith({ match: STRING }),
+  resultName: () => 'bag_0',
   run: (args, length) => asBags(textListKernel(firstGroups, [STRING, STRING])(args, length)),
 });
 
