@@ -149,7 +149,7 @@ await t.test('errors and warnings come back as they are here, and a failed job l
     await dump("a = LOAD 'visits.tsv' AS (id, ts, url:int); r = FILTER a BY url > 0;", { ...options, onWarning });
     return warnings;
   };
-  t.match(await warningsOf(spark), [/330000 values.*visits\.tsv/s]);
+  t.match(await warningsOf(spark), [/330,000 values.*visits\.tsv/s]);
   t.same(await warningsOf(spark), await warningsOf(local));
 });
 
