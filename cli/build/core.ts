@@ -35,12 +35,13 @@ function patternOf(clause: string): string {
 /** esbuild starts a line with each import and export, and writes them in one way. */
 async function asFunction(chunk: string): Promise<string> {
   const body = chunk
-    .replace(/^import ("[^"]+");$/gm, 'load($1);')
-    .replace(/^import ([^;]+) from ("[^"]+");$/gm, (_, clause, path) => `const ${patternOf(clause)} = load(${path});`)
+    .replace(/^import ("[^"]+");$/gm, '__load($1);')
+    .replace(/^import ([^;]+) from ("[^"]+");$/gm, (_, clause, path) => `const ${patternOf(clause)} = __load(${path});`)
     .replace(/^export \{([^}]*)\};$/m, (_, names: string) => `return {${names.replace(/(\S+) as (\w+)/g, '$2: $1')}};`)
-    .replace(/(?<![\w.$'"`])import\(/g, 'loadLater(')
-    .replace(/\bloadLater\((?!")/g, 'importModule(');
-  const wrapped = `(function (load, loadLater, importModule, bundleUrl) { 'use strict'; ${body} })`;
+    .replace(/(?<![\w.$'"`])import\(/g, '__loadLater(')
+    .replace(/\b__loadLater\((?!")/g, '__import(');
+  // No name in the source starts with two underscores, so none hides these.
+  const wrapped = `(function (__load, __loadLater, __import, bundleUrl) { 'use strict'; ${body} })`;
   const { code } = await transform(wrapped, { minifyWhitespace: true, lineLimit: 200 });
   // esbuild leaves regular expressions as they are, and with no wide character an offset is a byte.
   return code.replace(/[^\0-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
