@@ -157,7 +157,7 @@ await t.test('a cancelled job stops its tasks and leaves nothing', async (t) => 
   const [before, marker, stop] = [readdirSync(cwd), join(root, 'hanging'), new AbortController()];
   const script = `REGISTER 'faults.mjs' USING javascript AS f; r = FOREACH u GENERATE f.hang('${marker}'); STORE r INTO 'never';`;
   const run = pig(script, { signal: stop.signal });
-  while (!existsSync(marker)) await sleep(50);
+  while (!existsSync(marker) && (await Promise.race([run, sleep(50, true)])) === true);
   stop.abort();
   await t.rejects(run, { code: 'run.cancelled' });
   t.notOk(isRunning(Number(readFileSync(marker, 'utf8'))));
