@@ -19,6 +19,8 @@ export interface Encoding<Job, Piece> {
 
 type Place = Exclude<Destination, { kind: 'stream' }>;
 
+const EARLY_SYNC_BYTES = 16 * 2 ** 20;
+
 export const partName = (index: number, extension: string): string =>
   `part-m-${String(index).padStart(5, '0')}${extension}`;
 
@@ -48,7 +50,14 @@ async function beginFile<Job, Piece>({ fs, path, overwrite }: Place, encoding: E
     const file = await fs.create(staged.path);
     let closing: Promise<void> | undefined;
     close = () => (closing ??= file.close());
-    const stream = await beginStream((bytes) => file.write(bytes), encoding);
+    let unsynced = 0;
+    const stream = await beginStream(async (bytes) => {
+      await file.write(bytes);
+      unsynced += bytes.length;
+      if (unsynced < EARLY_SYNC_BYTES) return;
+      unsynced = 0;
+      staged.syncEarly(staged.path);
+    }, encoding);
     const commit = async (): Promise<void> => {
       await stream.commit();
       await close();
@@ -69,7 +78,11 @@ async function beginFolder<Job, Piece>({ fs, path, overwrite }: Place, encoding:
   return {
     writer: format,
     job: { job, folder: staged.path },
-    accept: (part) => fs.rename(inside((part as WrittenPart).name), inside(partName(parts++, extension))),
+    async accept(part) {
+      const finalPath = inside(partName(parts++, extension));
+      await fs.rename(inside((part as WrittenPart).name), finalPath);
+      staged.syncEarly(finalPath);
+    },
     async commit() {
       for (const entry of await fs.list(staged.path))
         if (entry.name.startsWith('_attempt-')) await fs.remove(entry.path);

@@ -25,7 +25,10 @@ export async function assembleFile<Job, Piece>(
   const file = await fs.create(path);
   try {
     const assembler = await encoder.assemble(job, (bytes) => file.write(bytes));
-    for await (const piece of pieces) await assembler.add(piece);
+    for await (const piece of pieces) {
+      await assembler.add(piece);
+      encoder.release?.(piece);
+    }
     await assembler.finish();
   } finally {
     await file.close();

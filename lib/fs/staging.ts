@@ -17,6 +17,8 @@ export interface StageOptions {
 export interface StagedOutput {
   /** An empty folder; or, for a file, a path that the caller creates. */
   path: string;
+  /** Starts to save a file's content so far while other work goes on, which leaves `commit` less to wait for. */
+  syncEarly(path: string): void;
   commit(): Promise<void>;
   /** Leaves the target as it was. It may follow a commit, failed or not. */
   abort(): Promise<void>;
@@ -95,6 +97,7 @@ class Staging implements StagedOutput {
   private readonly options: StageOptions;
   private readonly folder: string;
   private readonly madeParents: string[];
+  private readonly earlySyncs = new Set<Promise<void>>();
 
   constructor(fs: FileSystem, target: string, options: StageOptions, folder: string, madeParents: string[]) {
     this.fs = fs;
@@ -105,7 +108,19 @@ class Staging implements StagedOutput {
     this.path = joinPath(folder, 'new');
   }
 
+  syncEarly(path: string): void {
+    if (this.earlySyncs.size >= SYNCS_AT_ONCE) return;
+    const syncing = this.fs.sync(path);
+    this.earlySyncs.add(syncing);
+    // One that fails stays for `commit`, since the system reports a lost write only once.
+    syncing.then(
+      () => this.earlySyncs.delete(syncing),
+      () => {},
+    );
+  }
+
   async commit(): Promise<void> {
+    await Promise.all(this.earlySyncs);
     const { fs, target, options } = this;
     const old = await checkOutputFree(fs, target, options.overwrite);
     const output = await this.pack();
@@ -121,6 +136,7 @@ class Staging implements StagedOutput {
   }
 
   async abort(): Promise<void> {
+    await Promise.allSettled(this.earlySyncs);
     const { fs, target, folder } = this;
     const entries = (await unless('missing', fs.list(folder))) ?? [];
     const displaced = entries.findLast(({ name }) => name.startsWith(DISPLACED));

@@ -1,4 +1,5 @@
 import type { FileSystem } from '../fs/file-system.ts';
+import { joinPath } from '../fs/paths.ts';
 import { checkOutputFree, stageOutput } from '../fs/staging.ts';
 import { parseSchema, printSchema } from '../schema/schema-string.ts';
 import { parseStorageHint } from '../schema/storage-hint.ts';
@@ -9,6 +10,9 @@ import { accessOfGroups } from './write/access.ts';
 import { finishTable, makeGroupFolders } from './write/commit.ts';
 import { checkSortColumns, checkStorable } from './write/storable.ts';
 import type { WriteJob, WritePiece } from './write/write-part.ts';
+
+/** For a smaller file, syncing twice costs more than waiting at the end. */
+const EARLY_SYNC_BYTES = 2 ** 18;
 
 export interface TableSinkOptions {
   hint?: string;
@@ -53,7 +57,12 @@ async function beginWrite(fs: FileSystem, target: WriteJob, overwrite?: boolean)
   return {
     writer: 'table',
     job,
-    accept: (piece) => accepted.add(piece),
+    accept(piece: WritePiece): void {
+      const { name, files } = accepted.add(piece);
+      job.layout.groups.forEach((group, i) => {
+        if (files[i].size >= EARLY_SYNC_BYTES) staged.syncEarly(joinPath(job.path, group.name, name));
+      });
+    },
     async commit(): Promise<void> {
       await finishTable(fs, job, accepted.parts);
       await staged.commit();

@@ -1,5 +1,5 @@
 import { packList } from '../vector/compact.ts';
-import { textSize } from '../vector/text-size.ts';
+import { totalLength } from '../vector/total-length.ts';
 import { isFixed, type Vector } from '../vector/vector.ts';
 
 /** About how many bytes these very rows take, whatever else their memory holds. */
@@ -9,7 +9,7 @@ export function weigh(vector: Vector): number {
   switch (vector.kind) {
     case 'bytes':
     case 'dictionary':
-      return bytes + textSize(vector);
+      return bytes + totalLength(vector);
     case 'record':
       return weighAll(vector.fields);
     case 'list':

@@ -1,9 +1,10 @@
+import { deepStrictEqual } from 'node:assert';
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
 import { Tallies } from '../../lib/diagnostics/tally.ts';
 import { parseIsoDateTime, printDateTime, zoneOffsets } from '../../lib/formats/pig-text/datetime.ts';
-import { parseTextVector } from '../../lib/formats/pig-text/parse.ts';
+import { parseTextVector, pigSpellings } from '../../lib/formats/pig-text/parse.ts';
 import { printTextVector, printValue } from '../../lib/formats/pig-text/print.ts';
 import { parseSchema } from '../../lib/schema/schema-string.ts';
 import {
@@ -99,6 +100,25 @@ holds(
     );
   },
   30,
+);
+
+const nearNumbers = fc.oneof(
+  fc.stringMatching(/^-?[0-9]{1,20}$/),
+  fc.stringMatching(/^-?[0-9]{1,10}\.[0-9]{1,10}$/),
+  fc.stringMatching(/^[-0-9./:]{1,12}$/),
+  fc.bigInt(-(2n ** 63n) - 9n, 2n ** 63n + 9n).map(String),
+  fc.integer().map(String),
+);
+
+holds(
+  'the quick reading of numbers agrees with the rules',
+  [fc.array(nearNumbers, { maxLength: 40, size: 'max' })],
+  (texts) => {
+    for (const type of [INT, LONG, DOUBLE]) {
+      const byRule = texts.map((text) => pigSpellings()(text, type.kind) ?? null);
+      deepStrictEqual(parse(texts, type), toValues(fromValues(byRule, type), type));
+    }
+  },
 );
 
 t.test('integers at the edges', async (t) => {

@@ -193,7 +193,7 @@ t.test('large files', async (t) => {
     message: new RegExp(`line ${count * 501 + 2}: column "id" is long`),
   });
   const source = await open('large.csv', { inferFrom: 'all' });
-  t.equal((await source.plan({ columns: [] })).splits.length, 2);
+  t.ok((await source.plan({ columns: [] })).splits.length > 1);
   const { rows } = await scan(source);
   t.same(rows.pop(), [1.5, 'late']);
   t.ok(

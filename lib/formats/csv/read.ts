@@ -61,7 +61,7 @@ function readColumn(
   const { inferredCommas, decimal, bytes } = job.settings;
   const field = (job.schema as Schema)[column];
   const { name, type } = field;
-  const written = csv.written(column, rows);
+  const written = csv.written(column, rows, type);
   const text = csv.unquoted(written);
   if (!isSimple(type)) return readNested(written, text, field, job.settings, context);
   const isDecimal = DECIMAL_KINDS.includes(type.kind);

@@ -1,4 +1,5 @@
 import type { Tally } from '../../diagnostics/tally.ts';
+import type { DataType } from '../../schema/types.ts';
 import { type BytesVector, isNull } from '../../vector/vector.ts';
 import { COMMA, SPACE } from '../text/bytes.ts';
 import { type Chunk, type Cut, cutAtLine } from '../text/chunks.ts';
@@ -94,9 +95,10 @@ export class CsvRows {
   }
 
   /** A column's fields as they are written. */
-  written(column: number, rows: Int32Array): BytesVector {
+  written(column: number, rows: Int32Array, becomes?: DataType): BytesVector {
     const position = this.file.positions ? this.file.positions[column] : column;
-    const text = fieldText(this.chunk, this.tokens, position < 0 ? this.chunk.data.length + 1 : position, rows);
+    const field = position < 0 ? this.chunk.data.length + 1 : position;
+    const text = fieldText(this.chunk, this.tokens, field, rows, false, becomes);
     if (!this.file.spaced || position === 0) return text;
     const starts = text.starts.map((start, row) =>
       start < text.ends[row] && text.data[start] === SPACE ? start + 1 : start,

@@ -105,7 +105,8 @@ export async function openDelimited(
     files,
     schema: declared ?? (inferred?.schema as Schema),
     settings,
-    divide: (file) => (quotes ? divideAtRecords(fs, file, cutOf(file)) : divideAtLines(file)),
+    divide: (file, splitBytes) =>
+      quotes ? divideAtRecords(fs, file, cutOf(file), splitBytes) : divideAtLines(file, splitBytes),
   });
   return { ...source, warnings: [...warnings, ...(inferred?.warnings ?? [])] };
 }

@@ -48,10 +48,12 @@ export async function openSource(fs: FileSystem, entries: Entry[], options: Read
     files,
     schema: options.schema ?? namedFields(keyed as Field[], 'value'),
     settings: { keyed, bytes: options.bytes },
-    divide: (file) =>
+    divide: (file, splitBytes) =>
       file.layout.kind === 'lines'
-        ? divideAtLines(file)
-        : divideAtRecords(fs, file, new RowFinder(file.layout).cut).catch((error) => throwLocated(fs, file, error)),
+        ? divideAtLines(file, splitBytes)
+        : divideAtRecords(fs, file, new RowFinder(file.layout).cut, splitBytes).catch((error) =>
+            throwLocated(fs, file, error),
+          ),
   });
 }
 

@@ -44,7 +44,14 @@ export const reader = recordReader<PigTextSettings>(({ schema, settings }, range
           return tag === undefined ? records : withFirstField(tag, records);
         }
         if (tag !== undefined && column === 0) return castField(repeated(tag, rows.length), schema, 0, context);
-        const text = fieldText(chunk, tokens, tag === undefined ? column : column - 1, rows, wholeLines);
+        const text = fieldText(
+          chunk,
+          tokens,
+          tag === undefined ? column : column - 1,
+          rows,
+          wholeLines,
+          schema[column].type,
+        );
         return castField(text, schema, column, context);
       };
       return { rows: allRows(tokens), read };

@@ -10,7 +10,7 @@ import {
   recordVector,
 } from '../../vector/vector.ts';
 import { withNull } from '../text/bytes.ts';
-import { shortDigits } from '../text/read-numbers.ts';
+import { shortDigits } from '../text/digits.ts';
 import { type OnMisfit, textAt } from '../text/read-simple.ts';
 import { type OffsetAt, parseIsoDateTime, printDateTime, startOfDay } from './datetime.ts';
 

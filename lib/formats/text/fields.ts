@@ -1,4 +1,6 @@
-import { rowRange } from '../../vector/arrays.ts';
+import type { DataType } from '../../schema/types.ts';
+import { rowRange, withRoom } from '../../vector/arrays.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import type { ScanBatch } from '../../vector/source.ts';
 import { takeInts } from '../../vector/take.ts';
 import {
@@ -11,6 +13,7 @@ import {
 } from '../../vector/vector.ts';
 import { SPACE, withNull } from './bytes.ts';
 import type { Chunk } from './chunks.ts';
+import { isNumberKind } from './read-numbers.ts';
 import { NO_DELIMITER, Tokens } from './tokenise.ts';
 
 const MAX_BATCH_FIELDS = 2 ** 22;
@@ -26,48 +29,56 @@ function textIn(chunk: Chunk, starts: Int32Array, ends: Int32Array, valid: Uint8
 
 export const widthOf = ({ firstFields }: Tokens, row: number): number => firstFields[row + 1] - firstFields[row];
 
-/** One field of each of the rows. It is null where the row is too short, and where it is empty unless `keepEmpty`. */
+/** Notes each field's range, and gives a negative number unless all have some text. A missing one ends at -1. */
+const findFields = rowLoop<[Int32Array, number, Int32Array, Int32Array, Int32Array, Int32Array, Int32Array]>(
+  'findFields',
+  'rows, column, rowStarts, firstFields, fieldEnds, starts, ends',
+  `const row = rows[i], field = (firstFields[row] + column) | 0;
+  let start = 0, end = -1;
+  if (field < firstFields[(row + 1) | 0]) {
+    start = column === 0 ? rowStarts[row] : (fieldEnds[(field - 1) | 0] + 1) | 0;
+    end = fieldEnds[field];
+  }
+  starts[i] = start; ends[i] = end; carry |= end - start - 1;`,
+);
+
+const markPresent = rowLoop<[Int32Array, Int32Array, number, Uint8Array]>(
+  'markPresent',
+  'starts, ends, least, valid',
+  'const end = ends[i]; valid[i] = ~(end - starts[i] - least) >>> 31; if (end < 0) ends[i] = 0;',
+);
+
+let briefRanges = new Int32Array(0);
+
+/** Fresh memory costs more than filling it, and text that becomes numbers is not kept. */
+function rangesFor(count: number, becomes?: DataType): Int32Array {
+  if (!becomes || !isNumberKind(becomes.kind)) return new Int32Array(2 * count);
+  briefRanges = withRoom(briefRanges, 2 * count);
+  return briefRanges;
+}
+
+/**
+ * One field of each of the rows. It is null where the row is too short, and where it is empty unless
+ * `keepEmpty`. Given the type that it `becomes`, it must be converted before the next call.
+ */
 export function fieldText(
   chunk: Chunk,
-  tokens: Tokens,
+  { rowStarts, firstFields, fieldEnds }: Tokens,
   column: number,
   rows: Int32Array,
   keepEmpty = false,
+  becomes?: DataType,
 ): BytesVector {
-  const starts = new Int32Array(rows.length);
-  const ends = new Int32Array(rows.length);
-  const isFull = findFields(tokens, column, rows, starts, ends);
-  return textIn(chunk, starts, ends, isFull ? null : fieldValidity(starts, ends, keepEmpty));
-}
-
-/** Gives whether every field has some text. A missing one ends at -1. */
-function findFields(tokens: Tokens, column: number, rows: Int32Array, starts: Int32Array, ends: Int32Array): boolean {
-  const { rowStarts, firstFields, fieldEnds } = tokens;
-  let signs = 0;
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i];
-    const field = (firstFields[row] + column) | 0;
-    let start = 0;
-    let end = -1;
-    if (field < firstFields[(row + 1) | 0]) {
-      start = column === 0 ? rowStarts[row] : (fieldEnds[(field - 1) | 0] + 1) | 0;
-      end = fieldEnds[field];
-    }
-    starts[i] = start;
-    ends[i] = end;
-    signs |= end - start - 1;
+  const { length } = rows;
+  // The ends come first, so that the two never pass for views of one array of offsets.
+  const ranges = rangesFor(length, becomes);
+  const [ends, starts] = [ranges.subarray(0, length), ranges.subarray(length, 2 * length)];
+  if (findFields(length, rows, column, rowStarts, firstFields, fieldEnds, starts, ends) >= 0) {
+    return textIn(chunk, starts, ends, null);
   }
-  return signs >= 0;
-}
-
-function fieldValidity(starts: Int32Array, ends: Int32Array, keepEmpty: boolean): Uint8Array | null {
-  const valid = new Uint8Array(starts.length);
-  const least = keepEmpty ? 0 : 1;
-  for (let i = 0; i < starts.length; i++) {
-    valid[i] = ends[i] - starts[i] >= least ? 1 : 0;
-    ends[i] = Math.max(0, ends[i]);
-  }
-  return valid.includes(0) ? valid : null;
+  const valid = new Uint8Array(length);
+  markPresent(length, starts, ends, keepEmpty ? 0 : 1, valid);
+  return textIn(chunk, starts, ends, valid.includes(0) ? valid : null);
 }
 
 /** All the fields of each of the rows, as open records. An empty field is null unless `keepEmpty`. */

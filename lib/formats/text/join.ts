@@ -1,8 +1,9 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { copyBytes, viewOf } from '../../vector/arrays.ts';
-import { checkExtent } from '../../vector/compact.ts';
+import { checkExtent, OVERRUN } from '../../vector/compact.ts';
 import { concat } from '../../vector/concat.ts';
 import { plainText, take } from '../../vector/take.ts';
+import { totalLength } from '../../vector/total-length.ts';
 import { encodeText } from '../../vector/utf8.ts';
 import {
   type BytesVector,
@@ -16,6 +17,7 @@ import {
   type VariantVector,
   type Vector,
 } from '../../vector/vector.ts';
+import { outputMemory } from './output-memory.ts';
 import { rowWriter } from './row-writer.ts';
 import { NUMBER_ROOM } from './write-numbers.ts';
 
@@ -34,22 +36,11 @@ export interface Cell {
 /** Wider rows are joined in groups, since V8 does not optimise very long functions. */
 const MAX_CELLS = 40;
 
-function textSize({ starts, ends }: BytesVector): number {
-  let size = 0;
-  for (let row = 0; row < starts.length; row++) size += ends[row] - starts[row];
-  return size;
-}
-
-function dictionarySize(codes: Int32Array, { starts, ends }: BytesVector): number {
-  let size = 0;
-  for (let row = 0; row < codes.length; row++) size += ends[codes[row]] - starts[codes[row]];
-  return size;
-}
+const STRETCH_ROWS = 1024;
 
 function roomFor({ vector, quoted }: Cell, nullText: string): number {
   const around = vector.length * ((quoted ? 2 : 0) + (vector.valid ? nullText.length * 3 : 0));
-  if (vector.kind === 'bytes') return around + textSize(vector);
-  if (vector.kind === 'dictionary') return around + dictionarySize(vector.codes, vector.entries);
+  if (vector.kind === 'bytes' || vector.kind === 'dictionary') return around + totalLength(vector);
   return around + vector.length * NUMBER_ROOM[vector.kind];
 }
 
@@ -65,11 +56,14 @@ function joinGroups(length: number, cells: Cell[], literals: string[], nullText:
 /** For each row: `literals[0]`, the first cell, `literals[1]`, and so on to the literal after the last cell. */
 export function joinCells(length: number, cells: Cell[], literals: string[], nullText: string): BytesVector {
   if (cells.length > MAX_CELLS) return joinGroups(length, cells, literals, nullText);
-  const writer = rowWriter(cells, literals, nullText);
-  const room = cells.reduce((sum, cell) => sum + roomFor(cell, nullText), length * writer.literalBytes + 4);
+  const writeRows = rowWriter(cells, literals, nullText);
+  const literalRoom = length * encodeText(literals.join('')).length;
+  const room = cells.reduce((sum, cell) => sum + roomFor(cell, nullText), literalRoom + OVERRUN);
   checkExtent(room);
-  const [data, offsets] = [new Uint8Array(room), new Int32Array(length + 1)];
-  writer.write(viewOf(data), offsets, cells);
+  const [data, offsets] = [outputMemory(room), new Int32Array(length + 1)];
+  for (let first = 0, view = viewOf(data); first < length; first += STRETCH_ROWS) {
+    writeRows(view, offsets, cells, first, Math.min(length, first + STRETCH_ROWS));
+  }
   return packedBytesVector(data.subarray(0, offsets[length]), offsets, null);
 }
 
@@ -96,7 +90,7 @@ export interface ListMarks {
 export function joinItems(list: ListVector, items: Cell, { open, separator, close, nullText }: ListMarks): BytesVector {
   const text = items.vector.valid ? joinCells(items.vector.length, [items], ['', ''], nullText) : cellText(items);
   const marks = encodeText(open + close);
-  const room = textSize(text) + text.length + list.length * marks.length;
+  const room = totalLength(text) + text.length + list.length * marks.length;
   checkExtent(room);
   const [data, offsets] = [new Uint8Array(room), new Int32Array(list.length + 1)];
   const [from, to] = [viewOf(text.data), viewOf(data)];

@@ -5,7 +5,7 @@ import { decodeText } from '../../vector/utf8.ts';
 import type { Long, Value } from '../../vector/value.ts';
 import { type BytesVector, fixedVector, isNull, type Vector } from '../../vector/vector.ts';
 import { withNull } from './bytes.ts';
-import { readNumbers } from './read-numbers.ts';
+import { isNumberKind, readNumbers } from './read-numbers.ts';
 
 export type SpeltKind = Exclude<SimpleKind, 'string' | 'bytes'>;
 
@@ -73,7 +73,7 @@ export function readSimple(text: BytesVector, type: SimpleType, spellings: Spell
     return value ?? null;
   };
   if (kind === 'bool') return readBools(text, readOdd);
-  if (kind === 'int' || kind === 'long' || kind === 'float' || kind === 'double') {
+  if (isNumberKind(kind)) {
     return readNumbers(text, kind, readOdd as (row: number) => Long | null);
   }
   return fromValues(

@@ -4,6 +4,10 @@ import type { TaskContext } from '../../vector/source.ts';
 import { encodeText } from '../../vector/utf8.ts';
 import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
 import type { Destination, Encoder } from '../format.ts';
+import { recycle } from './output-memory.ts';
+
+/** Text of this many rows is still in the processor's cache when it is written. */
+const PIECE_ROWS = 8192;
 
 export interface TextJob {
   /** Text before the first row. */
@@ -29,11 +33,13 @@ export function textEncoder<Job extends TextJob>(
     async *encode(job, batches, context) {
       const compress = await compressorOf(job);
       for await (const batch of batches)
-        for (const rows of slicesOf(batch, BATCH_ROWS)) yield compress(print(job, rows, context));
+        for (const rows of slicesOf(batch, job.compression ? BATCH_ROWS : PIECE_ROWS))
+          yield compress(print(job, rows, context));
     },
     async assemble(job, write) {
       if (job.head || job.compression) await write((await compressorOf(job))(encodeText(job.head ?? '')));
       return { add: write, finish() {} };
     },
+    release: recycle,
   };
 }

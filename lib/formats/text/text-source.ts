@@ -18,7 +18,7 @@ interface TextSourceOptions<Settings, File> {
   schema: Schema | null;
   settings: Settings;
   /** How a file is divided among tasks. The default is at any line end. */
-  divide?: (file: File) => Promise<TextRange[]> | TextRange[];
+  divide?: (file: File, splitBytes: number) => Promise<TextRange[]> | TextRange[];
 }
 
 /** About how much longer text is than its compressed form. */
@@ -27,31 +27,39 @@ const EXPANSION = 4;
 export const contentBytes = ({ file, start, end }: TextRange): number =>
   (end - start) * (file.compression ? EXPANSION : 1);
 
-const isDivisible = (file: TextFile): boolean => isSeekable(file) && file.size > SPLIT_BYTES;
+const isDivisible = (file: TextFile, splitBytes: number): boolean => isSeekable(file) && file.size > splitBytes;
 
-export function divideAtLines(file: TextFile): TextRange[] {
-  if (!isDivisible(file)) return [wholeFile(file)];
-  const count = Math.ceil(file.size / SPLIT_BYTES);
+/** A modest input is still divided among several threads. */
+const splitBytesFor = (total: number): number => Math.min(SPLIT_BYTES, Math.max(SPLIT_BYTES / 8, total / 8));
+
+export function divideAtLines(file: TextFile, splitBytes: number): TextRange[] {
+  if (!isDivisible(file, splitBytes)) return [wholeFile(file)];
+  const count = Math.ceil(file.size / splitBytes);
   const boundary = (i: number): number => Math.round((file.size * i) / count);
   return Array.from({ length: count }, (_, i) => ({ file, start: boundary(i), end: boundary(i + 1) }));
 }
 
 /** For records that may hold line ends. Only a pass from the start can tell where they begin, so `cut` must be quick. */
-export async function divideAtRecords(fs: FileSystem, file: TextFile, cut: Cut): Promise<TextRange[]> {
-  if (!isDivisible(file)) return [wholeFile(file)];
+export async function divideAtRecords(
+  fs: FileSystem,
+  file: TextFile,
+  cut: Cut,
+  splitBytes: number,
+): Promise<TextRange[]> {
+  if (!isDivisible(file, splitBytes)) return [wholeFile(file)];
   const starts = [0];
   for await (const { origin } of readChunks(fs, wholeFile(file), cut)) {
-    if (origin.offset - starts[starts.length - 1] > SPLIT_BYTES * 0.9) starts.push(origin.offset);
+    if (origin.offset - starts[starts.length - 1] > splitBytes * 0.9) starts.push(origin.offset);
   }
   return starts.map((start, i) => ({ file, start, end: starts[i + 1] ?? file.size, exact: true }));
 }
 
-function gather(ranges: TextRange[]): Split<TextRange[]>[] {
+function gather(ranges: TextRange[], splitBytes: number): Split<TextRange[]>[] {
   const splits: Split<TextRange[]>[] = [];
   for (const range of ranges) {
     const bytes = contentBytes(range);
     const last = splits[splits.length - 1];
-    if (last && last.bytes + bytes <= SPLIT_BYTES) {
+    if (last && last.bytes + bytes <= splitBytes) {
       last.piece.push(range);
       last.bytes += bytes;
     } else splits.push({ piece: [range], bytes });
@@ -66,19 +74,23 @@ export function textSource<Settings, File extends TextFile = TextFile>({
   settings,
   divide,
 }: TextSourceOptions<Settings, File>): Source {
+  const estimatedBytes = files.reduce((sum, file) => sum + contentBytes(wholeFile(file)), 0);
+  const splitBytes = splitBytesFor(estimatedBytes);
   return {
     schema,
     sortedBy: [],
     readsByColumn: false,
-    estimatedBytes: files.reduce((sum, file) => sum + contentBytes(wholeFile(file)), 0),
+    estimatedBytes,
     async plan({ columns, limit }) {
       const ranges: TextRange[][] = [];
       // A pass over a whole file is not worth making for its first rows.
       for (const file of files)
-        ranges.push(divide && limit !== undefined ? [wholeFile(file)] : await (divide ?? divideAtLines)(file));
+        ranges.push(
+          divide && limit !== undefined ? [wholeFile(file)] : await (divide ?? divideAtLines)(file, splitBytes),
+        );
       const job: TextScan<Settings> = { schema, columns: columns.map(({ index }) => index), settings };
       const notes = [files.length === 1 ? `text of ${files[0].path}` : `text of ${files.length} files`];
-      return { reader, job, splits: gather(ranges.flat()), notes };
+      return { reader, job, splits: gather(ranges.flat(), splitBytes), notes };
     },
   };
 }

@@ -20,7 +20,7 @@ export const load: Loader = async (request) => {
     files,
     schema,
     settings: null,
-    divide: (file) => divideAtRecords(fs, file, cutAtTuple),
+    divide: (file, splitBytes) => divideAtRecords(fs, file, cutAtTuple, splitBytes),
   });
 };
 

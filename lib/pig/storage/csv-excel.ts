@@ -34,7 +34,8 @@ export const load: Loader = async (request) => {
     files,
     schema,
     settings,
-    divide: (file) => (multiline ? divideAtRecords(fs, file, cutAtRecord(settings)) : divideAtLines(file)),
+    divide: (file, splitBytes) =>
+      multiline ? divideAtRecords(fs, file, cutAtRecord(settings), splitBytes) : divideAtLines(file, splitBytes),
   });
 };
 

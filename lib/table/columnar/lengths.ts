@@ -3,6 +3,7 @@
 import { malformed } from '../../tfile/byte-reader.ts';
 import { rowRange } from '../../vector/arrays.ts';
 import { rowLoop } from '../../vector/generate.ts';
+import { totalLength } from '../../vector/total-length.ts';
 import type { BytesVector, ListVector } from '../../vector/vector.ts';
 import { readInts, writeInts } from './ints.ts';
 import type { PageReader, PageWriter } from './page.ts';
@@ -11,15 +12,16 @@ import { scratchInts } from './scratch.ts';
 const findLengths = rowLoop<[Int32Array, Int32Array, Int32Array]>(
   'findLengths',
   'starts, ends, lengths',
-  'const length = (ends[i] - starts[i]) | 0; lengths[i] = length; carry += length;',
+  'lengths[i] = ends[i] - starts[i];',
 );
 
 /** Returns the sum of the lengths. */
-export function writeLengths(page: PageWriter, { starts, ends, length }: BytesVector | ListVector): number {
+export function writeLengths(page: PageWriter, vector: BytesVector | ListVector): number {
+  const { starts, ends, length } = vector;
   const lengths = scratchInts(length);
-  const total = findLengths(length, starts, ends, lengths);
+  findLengths(length, starts, ends, lengths);
   writeInts(page, lengths);
-  return total;
+  return totalLength(vector);
 }
 
 /** The total, which stays negative once a length is or it overflows. */

@@ -2,7 +2,7 @@
 import { checkExtent, joinRanges, OVERRUN } from '../../vector/compact.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { plainText, take } from '../../vector/take.ts';
-import { textSize } from '../../vector/text-size.ts';
+import { totalLength } from '../../vector/total-length.ts';
 import { type BytesVector, packedBytesVector, type TextVector } from '../../vector/vector.ts';
 import { estimateDistinct, sampleRows } from './distinct.ts';
 import { distinctText, rowsIn } from './distinct-text.ts';
@@ -54,7 +54,7 @@ const addLengths = rowLoop<[Int32Array, Int32Array, number, Int32Array]>(
 /** The values end to end, in scratch. */
 function joinPlain(parts: readonly BytesVector[]): BytesVector {
   const offsets = scratchInts(rowsIn(parts) + 1);
-  const size = parts.reduce((sum, part) => sum + textSize(part), 0);
+  const size = parts.reduce((sum, part) => sum + totalLength(part), 0);
   checkExtent(size);
   const data = scratchBytes(size + OVERRUN);
   let row = 0;

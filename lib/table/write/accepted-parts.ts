@@ -14,7 +14,7 @@ export class AcceptedParts {
     this.target = target;
   }
 
-  add(piece: WritePiece): void {
+  add(piece: WritePiece): WrittenPart {
     if ('refusal' in piece) throw this.errorFor(piece.refusal);
     const previous = this.parts.at(-1);
     if (previous && compareKeys(previous.lastKey, piece.part.firstKey) > 0) {
@@ -22,6 +22,7 @@ export class AcceptedParts {
     }
     this.parts.push(piece.part);
     this.rows += piece.part.rows;
+    return piece.part;
   }
 
   private errorFor({ row, code, cause, help }: RowRefusal): ZebraError {
