@@ -1,3 +1,5 @@
+import { generated } from '../vector/generate.ts';
+
 type Maker = <T>(columns: ArrayLike<T>[], length: number) => Record<string, T>[];
 
 /** Past this, V8 keeps an object as a hash table whichever way it is made. */
@@ -6,7 +8,7 @@ const MAX_MAKERS = 256;
 
 /** One for each list of names, so that each sees a single shape of object. */
 const makers = new Map<string, Maker>();
-let generated = 0;
+let makersMade = 0;
 
 /**
  * The names reach the code as values, never as source. A literal with computed keys would be several
@@ -15,7 +17,7 @@ let generated = 0;
  */
 function generateMaker(names: string[]): Maker {
   const each = (print: (i: number) => string, between = ', '): string => names.map((_, i) => print(i)).join(between);
-  const source = `// maker ${generated++}
+  const source = `// maker ${makersMade++}
     const [${each((i) => `name${i}`)}] = names;
     const Plain = (0, function (${each((i) => `value${i}`)}) { ${each((i) => `this[name${i}] = value${i};`, ' ')} });
     Plain.prototype = Object.prototype;
@@ -24,7 +26,7 @@ function generateMaker(names: string[]): Maker {
       for (let row = 0; row < length; row++) objects[row] = new Plain(${each((i) => `column${i}[row]`)});
       return objects;
     };`;
-  return new Function('names', source)(names);
+  return generated(source, { names });
 }
 
 /** An object for each row of the columns. */

@@ -8,7 +8,7 @@ import { anchorsOf, blocksOf, linksOf, PAGES } from './pages.ts';
 function shell(cwd, commands) {
   const script = `zebra() { "$NODE" "$ZEBRA" "$@"; }\n${commands}`;
   const env = { PATH: process.env.PATH, NODE: process.execPath, ZEBRA };
-  return spawnSync('bash', ['-e', '-o', 'pipefail', '-c', script], { cwd, env, encoding: 'utf8' });
+  return spawnSync('bash', ['--norc', '-e', '-o', 'pipefail', '-c', script], { cwd, env, encoding: 'utf8' });
 }
 
 function succeeds(t, { place }, { status, stderr }) {

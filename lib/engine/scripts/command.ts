@@ -34,7 +34,8 @@ async function* runShell(
 ): AsyncGenerator<Uint8Array> {
   throwIfCancelled(signal);
   const env = command.ship.length ? { ...process.env, PATH: `${cwd}${delimiter}${process.env.PATH}` } : process.env;
-  const child = spawn('bash', ['-c', command.line], { cwd, env });
+  // With a socket as its input, as here, bash may take itself for a remote shell and run ~/.bashrc.
+  const child = spawn('bash', ['--norc', '-c', command.line], { cwd, env });
   let messages = '';
   let failure: unknown;
   const stop = (cause?: unknown): void => {

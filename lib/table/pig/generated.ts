@@ -1,5 +1,6 @@
 import type { DataType } from '../../schema/types.ts';
 import { viewOf } from '../../vector/arrays.ts';
+import { generated } from '../../vector/generate.ts';
 import { bytesVector, FIXED_ARRAYS, fixedVector, type Vector } from '../../vector/vector.ts';
 import { HEAD_BYTES, NULL, RECORD, SHORT_STRING, TAGS } from './tags.ts';
 
@@ -95,18 +96,7 @@ function sourceOf(types: DataType[], wanted: Set<number>, count: number): string
 
 type Compiled = (data: Uint8Array, view: DataView, rows: number) => Vector[] | undefined;
 
-/** By shape, so that every block and task of a thread runs code that is already optimised. */
-const compiled = new Map<string, Compiled>();
-const MAX_SHAPES = 256;
-
-function compile(source: string): Compiled {
-  if (compiled.size >= MAX_SHAPES) compiled.clear();
-  const decodeRows =
-    compiled.get(source) ??
-    new Function('arrays', 'fixedVector', 'bytesVector', source)(FIXED_ARRAYS, fixedVector, bytesVector);
-  compiled.set(source, decodeRows);
-  return decodeRows;
-}
+const BINDINGS = { arrays: FIXED_ARRAYS, fixedVector, bytesVector };
 
 /** Undefined unless every column up to the last wanted one is a number or text. */
 export function fastDecoder(types: DataType[], wanted: number[]): FastDecoder | undefined {
@@ -117,7 +107,7 @@ export function fastDecoder(types: DataType[], wanted: number[]): FastDecoder | 
   return (block, rows) => {
     if (rows > block.length) return undefined;
     try {
-      return compile(source)(block, viewOf(block), rows);
+      return generated<Compiled>(source, BINDINGS)(block, viewOf(block), rows);
     } catch (error) {
       // A read past the block, or a page whose security policy forbids generated code.
       if (error instanceof RangeError || error instanceof EvalError) return undefined;
