@@ -12,7 +12,7 @@ const [CTRL_C, CTRL_D, UP] = ['\x03', '\x04', '\x1b[A'];
 const cwd = t.testdir({
   'people.txt': 'Ada\t36\nBo\t20\n',
   'older.pig': 'older = FILTER people BY age > $age;',
-  'spin.js': "function spin() { print('spinning'); for (;;); }",
+  'spin.js': "function spin() { for (;;) print('spinning'); }",
   'spin.py': "def spin():\n    print('spinning')\n    while True: pass\n",
 });
 const history = path.join(cwd, 'history');

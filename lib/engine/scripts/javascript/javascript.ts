@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { Console } from 'node:console';
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { constants, createContext, runInContext, Script as VmScript } from 'node:vm';
 import { isMainThread } from 'node:worker_threads';
@@ -19,8 +19,23 @@ interface Loaded {
   location: string;
 }
 
-/** Standard output carries results only. */
-const logs = new Console(process.stderr);
+/**
+ * Standard output carries results only. This avoids `process.stderr`, which never writes again if
+ * Ctrl-C ends a function in the middle of a write.
+ */
+const logs = new Console({ stdout: { write: writeToStandardError } as NodeJS.WritableStream, ignoreErrors: false });
+
+function writeToStandardError(text: string): boolean {
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += writeSync(2, bytes, done);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') break;
+    }
+  }
+  return true;
+}
 
 const isModule = ({ path, source }: Script): boolean => path.endsWith('.mjs') || /^\s*export[\s{]/m.test(source);
 
