@@ -1,6 +1,7 @@
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { withSharedMemory } from './shared-memory.ts';
 
 export const NODE_BUNDLE = {
   bundle: true,
@@ -50,7 +51,8 @@ export async function buildVendors(specifiers: string[]): Promise<void> {
     for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
       name.endsWith('.wasm'),
     )) {
-      copyFileSync(join(folder, file), join('dist/vendor', basename(file)));
+      const module = readFileSync(join(folder, file));
+      writeFileSync(join('dist/vendor', basename(file)), file.startsWith('lz4') ? withSharedMemory(module) : module);
     }
   }
   writeFileSync('dist/vendor/NOTICES.txt', noticesFor(folders));

@@ -9,5 +9,6 @@ export function decompress(stored: Uint8Array, rawSize: number): Uint8Array {
   if (new DataView(stored.buffer, stored.byteOffset, stored.length).getUint32(0, true) !== rawSize) {
     throw undecodable('lz4');
   }
-  return lz4.decompress(stored);
+  // V8 copies into the library's memory byte by byte unless both sides are aligned.
+  return lz4.decompress(stored.byteOffset % 8 === 0 ? stored : stored.slice());
 }

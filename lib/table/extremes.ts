@@ -1,45 +1,41 @@
 /* Finding the lowest and highest value of a column. Each function gives their two rows, and needs a value that is not null. */
 import { viewOf } from '../vector/arrays.ts';
 import { generated, repeated } from '../vector/generate.ts';
+import { remembering } from '../vector/remembering.ts';
 import type { BytesVector, FixedVector } from '../vector/vector.ts';
 import { isBefore, sharedLength } from './key-bounds.ts';
 
 type Numbers = FixedVector['values'];
-type Widen = (values: Numbers, valid: Uint8Array | null, first: number, end: number, rows: Int32Array) => void;
+type Widen = (values: Numbers, valid: Uint8Array | null, first: number, last: number, rows: Int32Array) => void;
 
 const BLOCK_ROWS = 2048;
 
 /** Most values lie between the extremes so far, and need no look at their validity. NaN is the highest, as in keys. */
-const widenStep = (row: string): string => `{
+const widenStep = (row: string, hasNaN: boolean): string => `{
   const i = ${row}, value = values[i];
   if (!(value >= min && value <= max) && (valid === null || valid[i] !== 0)) {
-    if (value < min || min !== min) { min = value; low = i; }
-    if (value > max || value !== value) { max = value; high = i; }
+    if (value < min ${hasNaN ? '|| min !== min' : ''}) { min = value; low = i; }
+    if (value > max ${hasNaN ? '|| value !== value' : ''}) { max = value; high = i; }
   }
 }`;
 
-const wideners = new Map<unknown, Widen>();
-
 /** A loop of its own for each class of array. */
-function widenerFor({ constructor: arrayClass }: Numbers): Widen {
-  const widen =
-    wideners.get(arrayClass) ??
-    generated<Widen>(`return function widen${arrayClass.name}(values, valid, first, end, rows) {
-      let low = rows[0], high = rows[1], min = values[low], max = values[high], next = first;
-      for (; next < end - 4; next = (next + 4) | 0) { ${repeated(4, (k) => widenStep(`(next + ${k}) | 0`))} }
-      for (; next < end; next++) ${widenStep('next')}
-      rows[0] = low;
-      rows[1] = high;
-    }`);
-  wideners.set(arrayClass, widen);
-  return widen;
-}
+const widenerFor = remembering((arrayClass) => {
+  const step = (k: number): string =>
+    widenStep(k === 0 ? 'next' : `Math.min((next + ${k}) | 0, last)`, arrayClass.startsWith('Float'));
+  return generated<Widen>(`return function widen${arrayClass}(values, valid, first, last, rows) {
+    let low = rows[0], high = rows[1], min = values[low], max = values[high];
+    for (let next = first; next <= last; next = (next + 4) | 0) { ${repeated(4, step)} }
+    rows[0] = low;
+    rows[1] = high;
+  }`);
+});
 
 export function extremeNumbers(values: Numbers, valid: Uint8Array | null = null): Int32Array {
-  const widen = widenerFor(values);
+  const widen = widenerFor(values.constructor.name);
   const rows = new Int32Array(2).fill(valid?.indexOf(1) ?? 0);
   for (let first = 0; first < values.length; first += BLOCK_ROWS) {
-    widen(values, valid, first, Math.min(values.length, first + BLOCK_ROWS), rows);
+    widen(values, valid, first, Math.min(values.length, first + BLOCK_ROWS) - 1, rows);
   }
   return rows;
 }

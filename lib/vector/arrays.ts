@@ -25,6 +25,13 @@ export const viewOf = (array: TypedArray): DataView => new DataView(array.buffer
 export const wordsOf = (array: Float64Array | BigInt64Array): Int32Array =>
   new Int32Array(array.buffer, array.byteOffset, array.length * 2);
 
+/** Deals out pairs to two arrays. */
+export const unzip = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'unzip',
+  'pairs, firsts, seconds',
+  'firsts[i] = pairs[2 * i]; seconds[i] = pairs[2 * i + 1];',
+);
+
 /** Copies `from[start .. end)` to `to[at ..)`. For short values this beats `set`, which needs a subarray. */
 export function copyBytes(from: DataView, start: number, end: number, to: DataView, at: number): void {
   const length = end - start;

@@ -1,8 +1,9 @@
 import { LimitError } from '../diagnostics/errors.ts';
-import { copyBytes, viewOf } from './arrays.ts';
-import { repeated, rowLoop } from './generate.ts';
+import { viewOf } from './arrays.ts';
+import { rowLoop } from './generate.ts';
 import { slice } from './slice.ts';
 import { plainText, take } from './take.ts';
+import { OVERRUN, TEXT_BINDINGS, textCopy } from './text-code.ts';
 import {
   type Batch,
   type BytesVector,
@@ -37,6 +38,20 @@ export function shifted(offsets: Int32Array, by: number, to: Int32Array): Int32A
   return to;
 }
 
+/** Writes the running total of the lengths, plus `base`. The last total is negative if one overflowed. */
+export const addLengths = rowLoop<[Int32Array, Int32Array, number, Int32Array]>(
+  'addLengths',
+  'starts, ends, base, totals',
+  'carry = (carry + ends[i] - starts[i]) | (carry >> 31); totals[i] = base + carry;',
+);
+
+/** Whether some range does not begin where the one before it ends. */
+export function hasGaps({ starts, ends }: Pick<ListVector, 'starts' | 'ends'>): boolean {
+  let row = 1;
+  while (row < starts.length && starts[row] === ends[row - 1]) row++;
+  return row < starts.length;
+}
+
 /** Where each range would start if they were laid end to end, and whether they already lie so. */
 export function packedOffsets({ starts, ends, length }: BytesVector | ListVector): {
   offsets: Int32Array;
@@ -50,15 +65,8 @@ export function packedOffsets({ starts, ends, length }: BytesVector | ListVector
     };
   }
   const offsets = new Int32Array(length + 1);
-  let extent = 0;
-  let inOrder = true;
-  for (let row = 0; row < length; row++) {
-    if (starts[row] !== starts[0] + extent) inOrder = false;
-    extent += ends[row] - starts[row];
-    offsets[row + 1] = extent;
-  }
-  checkExtent(extent);
-  return { offsets, inOrder };
+  if (addLengths(length, starts, ends, 0, offsets.subarray(1)) < 0) checkExtent(Number.POSITIVE_INFINITY);
+  return { offsets, inOrder: !hasGaps({ starts, ends }) };
 }
 
 /** The same values, lying end to end in `data` with nothing around them. */
@@ -73,10 +81,7 @@ export function packBytes(vector: BytesVector): BytesVector {
   );
 }
 
-/** How far past the last value `joinRanges` may write. */
-export const OVERRUN = 16;
-
-/** Lays the values end to end in `target` from `offset`. A short one is copied in whole strides, and the next overwrites the excess. */
+/** Lays the values end to end in `target` from `offset`. It needs `OVERRUN` bytes to spare. */
 export function joinRanges(
   { data, starts, ends, length }: BytesVector,
   target: Uint8Array,
@@ -88,16 +93,12 @@ export function joinRanges(
 
 const copyRanges = rowLoop<[DataView, Int32Array, Int32Array, number, DataView, number]>(
   'copyRanges',
-  'from, starts, ends, lastWholeEnd, to, offset',
-  `const start = starts[i], end = ends[i], at = (offset + carry) | 0;
-  if (end > lastWholeEnd || end - start > 256) copyBytes(from, start, end, to, at);
-  else {
-    for (let source = start, place = at; source < end; source = (source + 16) | 0, place = (place + 16) | 0) {
-      ${repeated(4, (k) => `to.setInt32(place + ${4 * k}, from.getInt32(source + ${4 * k}, true), true);`)}
-    }
-  }
-  carry = (carry + end - start) | 0;`,
-  { copyBytes },
+  'textView, starts, ends, textLastStride, view, offset',
+  `const textStart = starts[i], textEnd = ends[i];
+  let at = (offset + carry) | 0;
+  ${textCopy('text')}
+  carry = (at - offset) | 0;`,
+  TEXT_BINDINGS,
 );
 
 /** The same lists, lying end to end in `items` with nothing around them. */

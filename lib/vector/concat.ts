@@ -1,9 +1,10 @@
 import { BYTES, type DataType, INT, LONG, sameType } from '../schema/types.ts';
 import { rowRange } from './arrays.ts';
 import { fromValues } from './build.ts';
-import { adjoins, checkExtent, joinRanges, OVERRUN, packedOffsets, packList, shifted } from './compact.ts';
+import { adjoins, checkExtent, joinRanges, packedOffsets, packList, shifted } from './compact.ts';
 import { itemTypeOf } from './read.ts';
 import { plainText, take } from './take.ts';
+import { OVERRUN } from './text-code.ts';
 import {
   type Batch,
   type BytesVector,

@@ -25,10 +25,17 @@ export type RowLoop<Args extends unknown[]> = (count: number, ...args: Args) => 
 
 const BLOCK_ROWS = 2048;
 
-/** A longer body, or one that calls functions, gains nothing from being repeated, and takes longer to compile. */
+/** V8 compiles a function twice if one call of it lasts long before it is compiled. So the first calls are short. */
+const COLD_BLOCK_ROWS = 128;
+const COLD_ROWS = 200_000;
+
+/** A longer body, or one that loops or calls functions, gains nothing from being repeated, and takes longer to compile. */
 const MAX_UNROLLED_LENGTH = 240;
 
-type Block = (first: number, end: number, carry: number, ...args: unknown[]) => number;
+interface Loop {
+  block(first: number, end: number, carry: number, ...args: unknown[]): number;
+  coldRows: number;
+}
 
 /**
  * The fastest form of a simple loop. `body` is statements over the row `i`, the `parameters`, and
@@ -45,20 +52,23 @@ export function generatedLoop<Args extends unknown[]>(
   const unrolled = `for (; next < end - 4; next = (next + 4) | 0) {
       ${repeated(4, (k) => `{ const i = (next + ${k}) | 0; ${body} }`, '\n      ')}
     }`;
-  const source = `return function ${name}(next, end, carry, ${parameters}) {
+  const source = `function ${name}(next, end, carry, ${parameters}) {
     next |= 0; end |= 0; carry |= 0;
-    ${body.length <= MAX_UNROLLED_LENGTH && !bindings ? unrolled : ''}
+    ${body.length <= MAX_UNROLLED_LENGTH && !bindings && !body.includes('for (') ? unrolled : ''}
     for (let i = next; i < end; i++) { ${body} }
     return carry;
-  }`;
-  const block = generated<Block>(source, bindings);
-  return (count, ...args) => inBlocks(block, count, args);
+  }
+  return { block: ${name}, coldRows: ${COLD_ROWS} };`;
+  const loop = generated<Loop>(source, bindings);
+  return (count, ...args) => inBlocks(loop, count, args);
 }
 
-function inBlocks(block: Block, count: number, args: unknown[]): number {
+function inBlocks(loop: Loop, count: number, args: unknown[]): number {
   let carry = 0;
-  for (let first = 0; first < count; first += BLOCK_ROWS) {
-    carry = block(first, Math.min(count, first + BLOCK_ROWS), carry, ...args);
+  for (let first = 0, end = 0; first < count; first = end) {
+    end = Math.min(count, first + (loop.coldRows > 0 ? COLD_BLOCK_ROWS : BLOCK_ROWS));
+    if (loop.coldRows > 0) loop.coldRows -= end - first;
+    carry = loop.block(first, end, carry, ...args);
   }
   return carry;
 }

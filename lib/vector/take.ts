@@ -35,12 +35,15 @@ export const takeBytes = gatherer<Uint8Array>('takeBytes', Uint8Array);
 export const takeInts = gatherer<Int32Array>('takeInts', Int32Array);
 export const takeDoubles = gatherer<Float64Array>('takeDoubles', Float64Array);
 
+const takePairs = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'takePairs',
+  'from, rows, to',
+  'const at = rows[i] << 1; to[2 * i] = from[at]; to[2 * i + 1] = from[at | 1];',
+);
+
 function takeWideLongs(from: BigInt64Array, rows: Int32Array): BigInt64Array {
   const [words, to] = [wordsOf(from), new Int32Array(rows.length * 2)];
-  for (let i = 0; i < rows.length; i++) {
-    to[2 * i] = words[2 * rows[i]];
-    to[2 * i + 1] = words[2 * rows[i] + 1];
-  }
+  takePairs(rows.length, words, rows, to);
   return new BigInt64Array(to.buffer);
 }
 

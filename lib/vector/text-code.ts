@@ -1,15 +1,19 @@
 /* Generated code that reads a text vector and copies its values, for writers that lay out whole rows. */
 import { copyBytes, viewOf } from './arrays.ts';
+import { repeated } from './generate.ts';
 import type { TextVector } from './vector.ts';
 
 /** What the code needs in scope. */
 export const TEXT_BINDINGS = { copyBytes, viewOf };
 
+/** Short values are copied in whole strides, so this many bytes past their end may be written. */
+export const OVERRUN = 32;
+
 /** Declarations for reading the vector that the variable `name` holds. */
 export function textSetUp(name: string, kind: TextVector['kind']): string {
   const text = kind === 'bytes' ? name : `${name}.entries`;
   return `const ${name}Codes = ${name}.codes, ${name}Starts = ${text}.starts, ${name}Ends = ${text}.ends,
-    ${name}View = viewOf(${text}.data), ${name}LastStride = ${text}.data.length - 16;`;
+    ${name}View = viewOf(${text}.data), ${name}LastStride = ${text}.data.length - ${OVERRUN};`;
 }
 
 /** Declares `${name}Start` and `${name}End` for the current `row`. */
@@ -18,20 +22,25 @@ export function textRange(name: string, kind: TextVector['kind']): string {
   return `const ${name}Start = ${name}Starts[${entry}], ${name}End = ${name}Ends[${entry}];`;
 }
 
-/** Copies that range to `view` at `at`, and moves `at` past it. Like `joinRanges`, it may write `OVERRUN` bytes too many. */
+/**
+ * Copies that range to `view` at `at`, and moves `at` past it. Bytes move as doubles, the widest
+ * values there are. Only a NaN may lose its bits on the way, so one sends the value the slow way.
+ */
 export function textCopy(name: string): string {
-  const word = (offset: number): string =>
-    `view.setInt32((to + ${offset}) | 0, ${name}View.getInt32((from + ${offset}) | 0, true), true);`;
+  const words = OVERRUN / 8;
   return `{
-    let from = ${name}Start, to = at;
-    const length = (${name}End - from) | 0;
-    if (${name}End > ${name}LastStride || length > 256) copyBytes(${name}View, from, ${name}End, view, at);
-    else {
-      ${word(0)} ${word(4)}
-      for (; from < ${name}End - 8; from = (from + 16) | 0, to = (to + 16) | 0) {
-        ${word(8)} ${word(12)} ${word(16)} ${word(20)}
-      }
+    const length = (${name}End - ${name}Start) | 0;
+    let done = 0;
+    if (${name}End <= ${name}LastStride && length <= 256) {
+      do {
+        const from = (${name}Start + done) | 0, to = (at + done) | 0;
+        ${repeated(words, (k) => `const w${k} = ${name}View.getFloat64((from + ${8 * k}) | 0, true);`)}
+        if (${repeated(words, (k) => `w${k} !== w${k}`, ' || ')}) break;
+        ${repeated(words, (k) => `view.setFloat64((to + ${8 * k}) | 0, w${k}, true);`)}
+        done = (done + ${OVERRUN}) | 0;
+      } while (done < length);
     }
+    if (done < length) copyBytes(${name}View, ${name}Start, ${name}End, view, at);
     at = (at + length) | 0;
   }`;
 }

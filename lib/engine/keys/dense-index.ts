@@ -3,8 +3,9 @@ import type { IntVector, LongVector, Vector, WideLongVector } from '../../vector
 
 type WholeNumbers = IntVector | LongVector | WideLongVector;
 
-/** The most unused places for each row, beyond which a hash table is the smaller. */
-const MAX_SPARSENESS = 8;
+/** The most places for each row, beyond which a hash table is the smaller. */
+const MAX_SPARSENESS = 64;
+const MAX_PLACES = 2 ** 30;
 
 function asDoubles(vector: WholeNumbers): Float64Array {
   if (vector.kind === 'wideLong') return Float64Array.from(vector.values, Number);
@@ -20,61 +21,63 @@ const widenBounds = rowLoop<[Float64Array, Uint8Array | null, Float64Array]>(
   }`,
 );
 
-const numberKeys = rowLoop<[Float64Array, Uint8Array | null, number, Int32Array, Int32Array]>(
-  'numberKeys',
-  'values, valid, min, places, ids',
-  `if (valid !== null && valid[i] === 0) ids[i] = -1;
-  else {
-    const place = (values[i] - min) | 0;
-    if (places[place] === 0) places[place] = ++carry;
-    ids[i] = places[place] - 1;
-  }`,
+const markKeys = rowLoop<[Float64Array, Uint8Array | null, number, Int32Array]>(
+  'markKeys',
+  'values, valid, min, pairs',
+  'if (valid === null || valid[i] !== 0) { const place = (values[i] - min) | 0; pairs[(place >> 5) << 1] |= 1 << place; }',
 );
 
-const placesOf = rowLoop<[Float64Array, number, number, Int32Array]>(
-  'placesOf',
-  'values, min, outside, places',
-  'const place = values[i] - min; places[i] = place >= 0 && place < outside ? place : outside;',
+/** Code that turns `bits` into the number of them that are set. */
+const COUNT_BITS = `bits = (bits - ((bits >>> 1) & 0x55555555)) | 0;
+  bits = ((bits & 0x33333333) + ((bits >>> 2) & 0x33333333)) | 0;
+  bits = Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;`;
+
+const countKeys = rowLoop<[Int32Array]>(
+  'countKeys',
+  'pairs',
+  `let bits = pairs[2 * i]; ${COUNT_BITS} pairs[2 * i + 1] = carry; carry = (carry + bits) | 0;`,
 );
 
-const idsAt = rowLoop<[Int32Array, Int32Array]>('idsAt', 'places, ids', 'ids[i] = places[ids[i]] - 1;');
+const rankKeys = rowLoop<[Float64Array, number, number, Int32Array, Int32Array]>(
+  'rankKeys',
+  'values, min, outside, pairs, ids',
+  `const distance = values[i] - min, place = distance >= 0 && distance < outside ? distance | 0 : outside | 0;
+  const at = (place >> 5) << 1, word = pairs[at];
+  let bits = word & ~(-1 << place);
+  ${COUNT_BITS}
+  ids[i] = (pairs[at | 1] + bits) | (((word >> place) & 1) - 1);`,
+);
 
-/** Numbers whole-number keys that lie close together, as most identifiers do, by their place in an array. */
+/** Numbers whole-number keys that lie close together, as most identifiers do, by their rank in a bitmap. */
 export class DenseIndex {
-  size = 0;
-  /** Ids plus one. The last place stays empty, for keys out of range. */
-  private readonly places: Int32Array;
+  readonly size: number;
+  /** For each 32 places, which of them hold a key, and how many keys come before. It stays in the processor's cache. */
+  private readonly pairs: Int32Array;
   private readonly min: number;
+  /** The place after the last key, which stands for all that are out of range. */
+  private readonly outside: number;
 
-  private constructor(min: number, max: number) {
-    this.min = min;
-    this.places = new Int32Array(max - min + 2);
+  private constructor(values: Float64Array, valid: Uint8Array | null, [min, max]: Float64Array) {
+    [this.min, this.outside] = [min, max - min + 1];
+    this.pairs = new Int32Array(2 * ((this.outside >> 5) + 1));
+    markKeys(values.length, values, valid, min, this.pairs);
+    this.size = countKeys(this.pairs.length / 2, this.pairs);
   }
 
-  /** An empty index with room for `keys`, if they are dense enough. */
-  static for(keys: Vector): DenseIndex | undefined {
+  /** An index of `keys`, if they are dense enough. */
+  static of(keys: Vector): DenseIndex | undefined {
     if (keys.kind !== 'int' && keys.kind !== 'long') return undefined;
-    const bounds = Float64Array.of(Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY);
-    widenBounds(keys.length, asDoubles(keys), keys.valid, bounds);
-    const [min, max] = bounds;
-    return min <= max && max - min < MAX_SPARSENESS * keys.length + 4096 ? new DenseIndex(min, max) : undefined;
+    const [values, bounds] = [asDoubles(keys), Float64Array.of(Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY)];
+    widenBounds(keys.length, values, keys.valid, bounds);
+    const range = bounds[1] - bounds[0];
+    const isDense = range >= 0 && range < Math.min(MAX_PLACES, MAX_SPARSENESS * keys.length + 4096);
+    return isDense ? new DenseIndex(values, keys.valid, bounds) : undefined;
   }
 
-  /** Takes the keys that the index was made for, and returns each row's id; -1 for a null. */
-  insert(keys: Vector): Int32Array {
-    const ids = new Int32Array(keys.length);
-    this.size = numberKeys(keys.length, asDoubles(keys as WholeNumbers), keys.valid, this.min, this.places, ids);
-    return ids;
-  }
-
-  /** The id of each row, or -1. That of a null is arbitrary. */
+  /** Each key's rank, or -1. A null gives either. */
   find(keys: Vector): Int32Array {
-    const { places, min } = this;
-    const values = asDoubles(keys as WholeNumbers);
-    const ids = new Int32Array(values.length);
-    placesOf(values.length, values, min, places.length - 1, ids);
-    // Apart from the range checks, so that nothing keeps the cache misses from overlapping.
-    idsAt(ids.length, places, ids);
+    const ids = new Int32Array(keys.length);
+    rankKeys(ids.length, asDoubles(keys as WholeNumbers), this.min, this.outside, this.pairs, ids);
     return ids;
   }
 }

@@ -1,6 +1,6 @@
 import type { DataType } from '../../schema/types.ts';
 import { generatedLoop, repeated } from '../../vector/generate.ts';
-import { hashBytes, mix } from '../../vector/hash-bytes.ts';
+import { hashBytes, mix } from '../../vector/hashing/hash-bytes.ts';
 import { plainText, takeInts } from '../../vector/take.ts';
 import { type Batch, isFixed, type TextVector, type Vector } from '../../vector/vector.ts';
 import { keyForm } from './key-form.ts';

@@ -1,11 +1,11 @@
 import type { DataType } from '../../schema/types.ts';
+import { TextTable } from '../../vector/hashing/text-table.ts';
+import { WordsTable } from '../../vector/hashing/words-table.ts';
 import { plainText, takeBatch, takeInts } from '../../vector/take.ts';
 import { type Batch, isFixed, type TextVector } from '../../vector/vector.ts';
 import { keyForm } from './key-form.ts';
 import { clearNulls, numberWords } from './number-words.ts';
 import { findRepeats } from './repeats.ts';
-import { TextTable } from './text-table.ts';
-import { WordsTable } from './words-table.ts';
 
 /** Gives what `lookUp` would, but hands it only the first of rows that plainly have the same key. */
 export function onceForRepeats(keys: Batch, lookUp: (keys: Batch) => Int32Array, forms = keys.columns): Int32Array {

@@ -1,4 +1,4 @@
-import { wordsOf } from '../../vector/arrays.ts';
+import { unzip, wordsOf } from '../../vector/arrays.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import type { FixedVector } from '../../vector/vector.ts';
 
@@ -39,11 +39,8 @@ function longWords(values: Float64Array): Int32Array[] {
 }
 
 function wideLongWords(values: BigInt64Array): Int32Array[] {
-  const [bits, high, low] = [wordsOf(values), new Int32Array(values.length), new Int32Array(values.length)];
-  for (let row = 0; row < values.length; row++) {
-    high[row] = bits[2 * row + 1];
-    low[row] = bits[2 * row];
-  }
+  const [high, low] = [new Int32Array(values.length), new Int32Array(values.length)];
+  unzip(values.length, wordsOf(values), low, high);
   return [high, low];
 }
 
@@ -60,10 +57,16 @@ function doubleWords(values: Float64Array): Int32Array[] {
   return [high, low];
 }
 
+const maskWords = rowLoop<[Int32Array, Uint8Array, Int32Array]>(
+  'maskWords',
+  'words, valid, cleared',
+  'cleared[i] = words[i] & (0 - valid[i]);',
+);
+
 /** `words` with zero under every null. */
 export function clearNulls(words: Int32Array, valid: Uint8Array | null): Int32Array {
   if (!valid) return words;
   const cleared = new Int32Array(words.length);
-  for (let row = 0; row < words.length; row++) cleared[row] = words[row] & -valid[row];
+  maskWords(words.length, words, valid, cleared);
   return cleared;
 }

@@ -1,4 +1,5 @@
 import { compareBytes, rowRange, viewOf } from '../../vector/arrays.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import type { BytesVector } from '../../vector/vector.ts';
 import { CountingSorter } from './counting-sort.ts';
 
@@ -33,6 +34,39 @@ export function sortRows(keys: BytesVector): Int32Array {
   return sorter.rows;
 }
 
+/** Gives the length of the longest key. */
+const takeDigits = rowLoop<[number, Int32Array, DataView, Int32Array, Int32Array, number, Int32Array]>(
+  'takeDigits',
+  'offset, rows, view, starts, ends, depth, digits',
+  `const row = rows[offset + i], from = starts[row], to = ends[row];
+  digits[offset + i] = digitAt(view, from + depth, to);
+  carry = Math.max(carry, to - from);`,
+  { digitAt },
+);
+
+const takeLengths = rowLoop<[number, Int32Array, Int32Array, Int32Array, Int32Array]>(
+  'takeLengths',
+  'offset, rows, starts, ends, digits',
+  'const row = rows[offset + i]; digits[offset + i] = ends[row] - starts[row];',
+);
+
+const varyingBits = rowLoop<[number, Int32Array]>(
+  'varyingBits',
+  'offset, digits',
+  'carry |= digits[offset + i] ^ digits[offset];',
+);
+
+/** Adds each run of equal digits but the last to `runs`, and gives where the last starts. */
+const noteTies = rowLoop<[number, Int32Array, number, number[]]>(
+  'noteTies',
+  'offset, digits, depth, runs',
+  `if (digits[offset + i + 1] !== digits[offset + i]) {
+    if (i > carry) runs.push(offset + carry, offset + i + 1, depth);
+    carry = i + 1;
+  }`,
+  {},
+);
+
 class DigitSorter {
   readonly rows: Int32Array;
   private readonly keys: BytesVector;
@@ -52,31 +86,18 @@ class DigitSorter {
   sortRun(start: number, end: number, depth: number, runs: number[]): void {
     const { rows, digits, view } = this;
     const { starts, ends } = this.keys;
-    let varying = 0;
-    let longest = 0;
-    for (let i = start; i < end; i++) {
-      const row = rows[i];
-      digits[i] = digitAt(view, starts[row] + depth, ends[row]);
-      varying |= digits[i] ^ digits[start];
-      longest = Math.max(longest, ends[row] - starts[row]);
-    }
-    if (longest <= depth) {
-      // Only trailing zero bytes can still tell these keys apart.
-      for (let i = start; i < end; i++) {
-        digits[i] = ends[rows[i]] - starts[rows[i]];
-        varying |= digits[i] ^ digits[start];
-      }
-    }
+    const count = end - start;
+    const longest = takeDigits(count, start, rows, view, starts, ends, depth, digits);
+    // Past the longest key, only trailing zero bytes can still tell keys apart.
+    if (longest <= depth) takeLengths(count, start, rows, starts, ends, digits);
+    const varying = varyingBits(count, start, digits);
     if (varying !== 0) {
       if (end - start < SMALL_RUN) this.sortByInsertion(start, end);
       else this.counting.sort(rows.subarray(start, end), digits.subarray(start, end), varying);
     }
     if (longest <= depth) return;
-    for (let first = start, i = start + 1; i <= end; i++) {
-      if (i < end && digits[i] === digits[first]) continue;
-      if (i - first > 1) runs.push(first, i, depth + 4);
-      first = i;
-    }
+    const first = noteTies(count - 1, start, digits, depth + 4, runs) + start;
+    if (end - first > 1) runs.push(first, end, depth + 4);
   }
 
   private sortByInsertion(start: number, end: number): void {

@@ -9,6 +9,7 @@ import { concat, fieldType } from '../../vector/concat.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { itemTypeOf } from '../../vector/read.ts';
 import { plainText, take } from '../../vector/take.ts';
+import { totalLength } from '../../vector/total-length.ts';
 import {
   type BytesVector,
   bytesVector,
@@ -204,22 +205,24 @@ export function joinKeys(parts: BytesVector[]): BytesVector {
   if (parts.length === 1) return parts[0];
   const { length } = parts[0];
   const offsets = new Int32Array(length + 1);
-  for (const { starts, ends } of parts)
-    for (let row = 0; row < length; row++) offsets[row + 1] += ends[row] - starts[row];
-  let size = 0;
-  for (let row = 1; row <= length; row++) {
-    size += offsets[row];
-    offsets[row] = size;
-  }
+  const size = parts.reduce((sum, part) => sum + totalLength(part), 0);
   checkExtent(size);
+  for (const { starts, ends } of parts) addTotals(length, starts, ends, offsets);
   const data = new Uint8Array(size);
   const [to, cursors] = [viewOf(data), offsets.slice()];
-  for (const part of parts) {
-    const [from, { starts, ends }] = [viewOf(part.data), part];
-    for (let row = 0; row < length; row++) {
-      copyBytes(from, starts[row], ends[row], to, cursors[row]);
-      cursors[row] += ends[row] - starts[row];
-    }
-  }
+  for (const part of parts) appendPart(length, viewOf(part.data), part.starts, part.ends, to, cursors);
   return packedBytesVector(data, offsets, null);
 }
+
+const addTotals = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'addTotals',
+  'starts, ends, offsets',
+  'carry = (carry + ends[i] - starts[i]) | 0; offsets[i + 1] += carry;',
+);
+
+const appendPart = rowLoop<[DataView, Int32Array, Int32Array, DataView, Int32Array]>(
+  'appendPart',
+  'from, starts, ends, to, cursors',
+  'copyBytes(from, starts[i], ends[i], to, cursors[i]); cursors[i] += ends[i] - starts[i];',
+  { copyBytes },
+);

@@ -1,5 +1,6 @@
 import type { DataType } from '../../schema/types.ts';
 import { conform } from '../../vector/conform.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { takeInts } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch } from '../../vector/vector.ts';
 import { type Buckets, bucketRows } from '../keys/buckets.ts';
@@ -22,37 +23,51 @@ function withoutNullKeys(ids: Int32Array, keys: Batch): Int32Array {
   return ids;
 }
 
+const listMatched = rowLoop<[Int32Array, Int32Array]>(
+  'listMatched',
+  'ids, rows',
+  'rows[carry] = i; carry = (carry + (~ids[i] >>> 31)) | 0;',
+);
+
 function matchedRows(ids: Int32Array): Int32Array {
   const rows = new Int32Array(ids.length);
-  let count = 0;
-  for (let row = 0; row < ids.length; row++) {
-    rows[count] = row;
-    count += ~ids[row] >>> 31;
-  }
-  return rows.subarray(0, count);
+  return rows.subarray(0, listMatched(ids.length, ids, rows));
 }
+
+/** Gives 0 if every id is its row's number. */
+const findMoved = rowLoop<[Int32Array]>('findMoved', 'ids', 'carry |= ids[i] ^ i;');
+
+const idsToRows = rowLoop<[Int32Array, Int32Array]>(
+  'idsToRows',
+  'ids, rows',
+  'if (ids[i] >= 0) ids[i] = rows[ids[i]];',
+);
 
 /** The build side of a hash join: its rows by key. */
 export class JoinTable {
   private readonly find: (keys: Batch) => Int32Array;
-  /** Absent when every row has a key of its own, so that a key's id is its row. */
+  /** Absent when every key's id is its row. */
   private readonly buckets?: Buckets;
+  /** Whether each key has one row. */
+  private readonly isUnique: boolean;
 
   constructor(keys: Batch, types: DataType[]) {
-    const dense = types.length === 1 && types[0].kind !== 'bytes' ? DenseIndex.for(keys.columns[0]) : undefined;
+    const dense = types.length === 1 && types[0].kind !== 'bytes' ? DenseIndex.of(keys.columns[0]) : undefined;
     const table = new KeyTable(types);
-    const ids = dense ? dense.insert(keys.columns[0]) : withoutNullKeys(table.insert(keys), keys);
+    const ids = withoutNullKeys(dense ? dense.find(keys.columns[0]) : table.insert(keys), keys);
     this.find = dense
       ? ({ columns }) => dense.find(conform(columns[0], types[0]))
       : (probe) => onceForRepeats(probe, (rows) => table.idsOf(rows));
     const { size } = dense ?? table;
-    if (size < keys.length || ids.includes(-1)) this.buckets = bucketRows(ids, size);
+    this.isUnique = size === keys.length && !ids.includes(-1);
+    if (findMoved(ids.length, ids) !== 0) this.buckets = bucketRows(ids, size);
   }
 
   *probe(keys: Batch, keepUnmatched: boolean): Generator<Matches> {
     const ids = withoutNullKeys(this.find(keys), keys);
-    if (this.buckets) yield* this.allMatches(ids, this.buckets, keepUnmatched);
-    else if (keepUnmatched || !ids.includes(-1)) yield { probeRows: null, buildRows: ids };
+    if (this.buckets && !this.isUnique) return yield* this.allMatches(ids, this.buckets, keepUnmatched);
+    if (this.buckets) idsToRows(ids.length, ids, this.buckets.rows);
+    if (keepUnmatched || !ids.includes(-1)) yield { probeRows: null, buildRows: ids };
     else {
       const probeRows = matchedRows(ids);
       yield { probeRows, buildRows: takeInts(ids, probeRows) };

@@ -41,7 +41,7 @@ export async function shuffleByRange(flows: Flow[], shuffle: RangeShuffle, keysA
     results.push(await runner.materialise(withStep(flow, { kind: 'sampleKeys', order, span }), label));
   const partition = results.map((own) => own.flatMap(({ chunks }) => chunks));
   const bytes = partitionBytes(partition);
-  if (bytes <= runner.budget.maxPartitionBytes / 8) return bytes === 0 ? [] : [{ partition, uniform: false }];
+  if (bytes <= runner.budget.maxPartitionBytes) return bytes === 0 ? [] : [{ partition, uniform: false }];
   return split(runner.flowsOf(partition, flows), results.flat(), shuffle);
 }
 
@@ -50,7 +50,7 @@ async function split(flows: Flow[], sampled: TaskResult[], shuffle: RangeShuffle
   const { maxPartitionBytes } = runner.budget;
   const estimate = flows.reduce((sum, flow) => sum + bytesOf(flow), 0);
   // A small input still gets several ranges, for several threads.
-  const count = Math.min(MAX_RANGES, Math.max(4, Math.floor(estimate / (maxPartitionBytes / 3))));
+  const count = Math.min(MAX_RANGES, Math.max(4, Math.floor(estimate / (maxPartitionBytes / 2))));
   const rows = sampled.reduce((sum, result) => sum + result.rows, 0);
   const { bounds, uniform } = chooseRanges(
     sampled.flatMap(({ notes }) => notes as KeySample[]),

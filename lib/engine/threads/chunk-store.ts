@@ -23,12 +23,6 @@ export function readChunk({ place, size }: Chunk): Uint8Array {
   return bytes;
 }
 
-/** The memory to hand over with a chunk that is read only once. */
-export function buffersOf(chunks: Chunk[]): ArrayBuffer[] {
-  const places = chunks.filter((chunk) => !chunk.pinned).map((chunk) => chunk.place as Place);
-  return places.flatMap((place) => ('bytes' in place ? (place.bytes.buffer as ArrayBuffer) : []));
-}
-
 /** Holds chunks in memory up to a budget, and in spill files beyond it. */
 export class ChunkStore {
   private readonly budget: number;

@@ -1,6 +1,9 @@
 import type { PackedError } from '../../diagnostics/errors.ts';
 import type { Emission, Stage, Task, TaskSummary } from '../tasks/stage.ts';
 
+// Messages are copied. The first buffer that a thread gives away makes V8 check for that in every
+// access to a typed array, which costs more than the copies do.
+
 export type ToWorker = { kind: 'begin'; stage: Stage } | { kind: 'task'; task: Task } | { kind: 'end' };
 
 export type FromWorker =
@@ -8,14 +11,6 @@ export type FromWorker =
   | { kind: 'emitted'; index: number; emission: Emission; size: number }
   | { kind: 'finished'; index: number; summary: TaskSummary }
   | { kind: 'failed'; index: number; error: PackedError };
-
-/**
- * The first buffer that a thread gives away makes V8 check for that in every access to a typed array,
- * which slows its loops by a quarter for good. So little data is copied instead.
- */
-export function worthMoving(buffers: ArrayBuffer[]): ArrayBuffer[] {
-  return buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0) > 2 ** 21 ? buffers : [];
-}
 
 /** Places in the Int32Array that a worker shares with its owner, and reads without leaving its task. */
 export const STOP_FLAG = 0;

@@ -1,10 +1,9 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { LimitError, unpackError } from '../../diagnostics/errors.ts';
-import { chunksOf, type Stage, type Task } from '../tasks/stage.ts';
-import { buffersOf } from './chunk-store.ts';
+import type { Stage, Task } from '../tasks/stage.ts';
 import type { Lane, LaneListener } from './lane.ts';
-import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker, worthMoving } from './protocol.ts';
+import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker } from './protocol.ts';
 
 /** A task that has not stopped by then is stuck in a user's function, and its thread is ended. */
 const STOP_GRACE_MS = 1000;
@@ -50,7 +49,7 @@ class WorkerLane implements Lane {
     if (this.stage) this.post({ kind: 'begin', stage: this.stage });
     this.stage = undefined;
     this.running.add(task.index);
-    this.post({ kind: 'task', task }, buffersOf(chunksOf(task.feed)));
+    this.post({ kind: 'task', task });
   }
 
   async end(): Promise<void> {
@@ -69,8 +68,8 @@ class WorkerLane implements Lane {
     idle.push(this);
   }
 
-  private post(message: ToWorker, transfer: ArrayBuffer[] = []): void {
-    this.worker.postMessage(message, worthMoving(transfer));
+  private post(message: ToWorker): void {
+    this.worker.postMessage(message);
   }
 
   private receive(message: FromWorker): void {

@@ -2,22 +2,14 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { CancelledError, packError } from '../../diagnostics/errors.ts';
 import type { TaskHost } from '../tasks/host.ts';
 import { type TaskRunner, taskRunner } from '../tasks/run-task.ts';
-import type { Emission } from '../tasks/stage.ts';
 import { readChunk } from './chunk-store.ts';
 import { emissionKb, MAX_BACKLOG_KB } from './lane.ts';
-import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker, worthMoving } from './protocol.ts';
+import { BACKLOG_KB, type FromWorker, STOP_FLAG, type ToWorker } from './protocol.ts';
 
 const port = parentPort as MessagePort;
 const shared = workerData as Int32Array;
 
-function post(message: FromWorker, transfer: ArrayBuffer[] = []): void {
-  port.postMessage(message, worthMoving(transfer));
-}
-
-function ownedBuffers(emission: Emission): ArrayBuffer[] {
-  const owners = emission.kind === 'chunks' ? emission.chunks.map(({ bytes }) => bytes) : [emission.piece];
-  return owners.flatMap((owner) => (owner instanceof Uint8Array ? (owner.buffer as ArrayBuffer) : []));
-}
+const post = (message: FromWorker): void => port.postMessage(message);
 
 const host: TaskHost = {
   readChunk,
@@ -27,7 +19,7 @@ const host: TaskHost = {
   emit(emission, index): void {
     const size = emissionKb(emission);
     Atomics.add(shared, BACKLOG_KB, size);
-    post({ kind: 'emitted', index, emission, size }, ownedBuffers(emission));
+    post({ kind: 'emitted', index, emission, size });
     for (
       let backlog = Atomics.load(shared, BACKLOG_KB);
       backlog > MAX_BACKLOG_KB;

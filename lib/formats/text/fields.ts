@@ -42,6 +42,15 @@ const findFields = rowLoop<[Int32Array, number, Int32Array, Int32Array, Int32Arr
   starts[i] = start; ends[i] = end; carry |= end - start - 1;`,
 );
 
+/** The same for a field after the first, in rows of one width. */
+const findEvenFields = rowLoop<[Int32Array, number, number, Int32Array, Int32Array, Int32Array]>(
+  'findEvenFields',
+  'rows, column, width, fieldEnds, starts, ends',
+  `const field = (Math.imul(rows[i], width) + column) | 0;
+  const start = (fieldEnds[(field - 1) | 0] + 1) | 0, end = fieldEnds[field];
+  starts[i] = start; ends[i] = end; carry |= end - start - 1;`,
+);
+
 const markPresent = rowLoop<[Int32Array, Int32Array, number, Uint8Array]>(
   'markPresent',
   'starts, ends, least, valid',
@@ -63,7 +72,7 @@ function rangesFor(count: number, becomes?: DataType): Int32Array {
  */
 export function fieldText(
   chunk: Chunk,
-  { rowStarts, firstFields, fieldEnds }: Tokens,
+  { rowStarts, firstFields, fieldEnds, width }: Tokens,
   column: number,
   rows: Int32Array,
   keepEmpty = false,
@@ -73,9 +82,11 @@ export function fieldText(
   // The ends come first, so that the two never pass for views of one array of offsets.
   const ranges = rangesFor(length, becomes);
   const [ends, starts] = [ranges.subarray(0, length), ranges.subarray(length, 2 * length)];
-  if (findFields(length, rows, column, rowStarts, firstFields, fieldEnds, starts, ends) >= 0) {
-    return textIn(chunk, starts, ends, null);
-  }
+  const emptiness =
+    column > 0 && column < width
+      ? findEvenFields(length, rows, column, width, fieldEnds, starts, ends)
+      : findFields(length, rows, column, rowStarts, firstFields, fieldEnds, starts, ends);
+  if (emptiness >= 0) return textIn(chunk, starts, ends, null);
   const valid = new Uint8Array(length);
   markPresent(length, starts, ends, keepEmpty ? 0 : 1, valid);
   return textIn(chunk, starts, ends, valid.includes(0) ? valid : null);

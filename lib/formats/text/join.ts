@@ -1,8 +1,9 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { copyBytes, viewOf } from '../../vector/arrays.ts';
-import { checkExtent, OVERRUN } from '../../vector/compact.ts';
+import { checkExtent } from '../../vector/compact.ts';
 import { concat } from '../../vector/concat.ts';
 import { plainText, take } from '../../vector/take.ts';
+import { OVERRUN } from '../../vector/text-code.ts';
 import { totalLength } from '../../vector/total-length.ts';
 import { encodeText } from '../../vector/utf8.ts';
 import {

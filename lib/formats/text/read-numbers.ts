@@ -1,13 +1,13 @@
 import { viewOf, wordsOf } from '../../vector/arrays.ts';
 import { type RowLoop, rowLoop } from '../../vector/generate.ts';
 import type { Long } from '../../vector/value.ts';
-import { type BytesVector, fixedVector, isNull, type Vector } from '../../vector/vector.ts';
+import { type BytesVector, fixedVector, type Vector } from '../../vector/vector.ts';
 import { withNull } from './bytes.ts';
 import { readDouble, readInt, readLong, readWideLong } from './plain-numbers.ts';
 
 /*
- * Tight loops read the plain spellings, which mean the same in every format. Each leaves the rest,
- * nulls included, in a list of rows for the format's own rules.
+ * Tight loops read the plain spellings, which mean the same in every format. Each leaves the rest
+ * in a list of rows for the format's own rules.
  */
 
 export type NumberKind = 'int' | 'long' | 'float' | 'double';
@@ -19,12 +19,20 @@ export type ReadOdd = (row: number) => Long | null;
 
 type Loop = RowLoop<[DataView, Int32Array, Int32Array, Uint8Array | null, Int32Array | Float64Array, Int32Array]>;
 
-/** Lists in `odd` the rows that it leaves, and gives their number. */
+/** Lists in `odd` the rows that it leaves, and gives their number. Null rows are not among them. */
 function loopOf(name: string, read: typeof readInt | typeof readLong): Loop {
   const body =
-    'if ((valid !== null && valid[i] === 0) || !read(view, starts[i], ends[i], values, i)) odd[carry++] = i;';
+    'if ((valid === null || valid[i] !== 0) && !read(view, starts[i], ends[i], values, i)) odd[carry++] = i;';
   return rowLoop(name, 'view, starts, ends, valid, values, odd', body, { read });
 }
+
+/** Reads those of the odd rows that are past the safe integers, and leaves the others in the list. */
+const readWideLongs = rowLoop<[DataView, Int32Array, Int32Array, Float64Array, Int32Array, Int32Array]>(
+  'readWideLongs',
+  'view, starts, ends, values, words, odd',
+  'const row = odd[i]; values[row] = 0; if (!readWideLong(view, starts[row], ends[row], words, row)) odd[carry++] = row;',
+  { readWideLong },
+);
 
 const readDoubles = loopOf('readDoubles', readDouble);
 const LOOPS = {
@@ -34,16 +42,12 @@ const LOOPS = {
   double: readDoubles,
 };
 
-/** Fills in the rows of `wide` that were read as doubles. */
-function addSafeLongs(values: Float64Array, wide: BigInt64Array): BigInt64Array {
-  const words = wordsOf(wide);
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] === 0) continue;
-    words[2 * row] = values[row];
-    words[2 * row + 1] = Math.floor(values[row] / 2 ** 32);
-  }
-  return wide;
-}
+/** Fills in the words of the rows that were read as doubles. */
+const addSafeLongs = rowLoop<[Float64Array, Int32Array]>(
+  'addSafeLongs',
+  'values, words',
+  `const value = values[i]; words[2 * i] |= value; words[2 * i + 1] |= Math.floor(value * ${2 ** -32});`,
+);
 
 let oddRows = new Int32Array(0);
 
@@ -52,25 +56,25 @@ export function readNumbers(text: BytesVector, kind: NumberKind, readOdd: ReadOd
   if (oddRows.length < length) oddRows = new Int32Array(length);
   const view = viewOf(text.data);
   const values = kind === 'int' ? new Int32Array(length) : new Float64Array(length);
-  const count = LOOPS[kind](length, view, starts, ends, text.valid, values, oddRows);
-  const room = new BigInt64Array(kind === 'long' && count > 0 ? length : 0);
-  const words = wordsOf(room);
-  let isWide = false;
-  let valid: Uint8Array | null = null;
-  for (let i = 0; i < count; i++) {
+  const oddCount = LOOPS[kind](length, view, starts, ends, text.valid, values, oddRows);
+  const wide = new BigInt64Array(kind === 'long' && oddCount > 0 ? length : 0);
+  const left =
+    wide.length > 0
+      ? readWideLongs(oddCount, view, starts, ends, values as Float64Array, wordsOf(wide), oddRows)
+      : oddCount;
+  let isWide = left < oddCount;
+  let valid: Uint8Array | null = text.valid?.includes(0) ? text.valid.slice() : null;
+  for (let i = 0; i < left; i++) {
     const row = oddRows[i];
-    values[row] = 0;
-    if (isNull(text, row)) valid = withNull(valid, length, row);
-    else if (kind === 'long' && readWideLong(view, starts[row], ends[row], words, row)) isWide = true;
-    else {
-      const value = readOdd(row);
-      if (value === null) valid = withNull(valid, length, row);
-      else if (typeof value === 'number') values[row] = value;
-      else [room[row], isWide] = [value, true];
-    }
+    const value = readOdd(row);
+    values[row] = typeof value === 'number' ? value : 0;
+    if (value === null) valid = withNull(valid, length, row);
+    else if (typeof value === 'bigint') [wide[row], isWide] = [value, true];
   }
   if (values instanceof Int32Array) return fixedVector('int', values, valid);
   if (kind === 'float') return fixedVector('float', new Float32Array(values), valid);
   if (kind === 'double') return fixedVector('double', values, valid);
-  return isWide ? fixedVector('wideLong', addSafeLongs(values, room), valid) : fixedVector('long', values, valid);
+  if (!isWide) return fixedVector('long', values, valid);
+  addSafeLongs(length, values, wordsOf(wide));
+  return fixedVector('wideLong', wide, valid);
 }

@@ -1,4 +1,5 @@
 import { viewOf, withRoom } from '../../vector/arrays.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { asBuffer, CR, LF, QUOTE, zeroBytes } from './bytes.ts';
 
 /** For text that is only cut into lines. */
@@ -17,6 +18,8 @@ export class Tokens {
   rowStarts = new Int32Array(1);
   firstFields = new Int32Array(1);
   fieldEnds = new Int32Array(1);
+  /** The number of fields in each row, or 0 if they differ. */
+  width = 0;
   /** Whether any field starts with a quote, and whether any has one that is doubled or out of place. */
   hasQuotes = false;
   hasInnerQuotes = false;
@@ -43,6 +46,8 @@ export class Tokens {
     const separator = delimiter === NO_DELIMITER ? -1 : delimiter;
     if (quotes) this.hideQuoted(data, blocks, separator);
     this.visit(data, blocks, separator);
+    const width = this.rowCount > 0 ? this.firstFields[1] : 0;
+    this.width = findOddWidth(this.rowCount + 1, this.firstFields, width) === 0 ? width : 0;
   }
 
   private makeRoom(fields: number): void {
@@ -129,6 +134,12 @@ export class Tokens {
     this.firstFields[++this.rowCount] = fields + 1;
   }
 }
+
+const findOddWidth = rowLoop<[Int32Array, number]>(
+  'findOddWidth',
+  'firstFields, width',
+  'carry |= firstFields[i] ^ Math.imul(i, width);',
+);
 
 /** Like `zeroBytes`, for the bytes up to CR. */
 const controlBytes = (word: number): number => (word - 0x0e0e_0e0e) & ~word;

@@ -20,22 +20,20 @@ export const widthOf = (range: number): number => 32 - Math.clz32(range);
 
 const packedSize = (count: number, width: number): number => Math.ceil((count * width) / 8) + SPARE_BYTES;
 
+/** `carry` is the bits of the word being filled. Two shifts, since one of 32 places would do nothing. */
+const packWords = rowLoop<[Int32Array, number, number, Int32Array]>(
+  'packWords',
+  'values, base, width, words',
+  `const value = (values[i] - base) | 0, bit = Math.imul(i, width), word = carry | (value << bit);
+  words[bit >> 5] = word;
+  carry = (word & (((bit & 31) + width - 32) >> 31)) | ((value >>> 1) >>> ~bit);`,
+);
+
 function pack(values: Int32Array, base: number, width: number): Uint8Array {
-  const words = scratchInts(Math.ceil((values.length * width) / 32) + 2);
-  let pending = 0;
-  let pendingBits = 0;
-  let at = 0;
-  for (let i = 0; i < values.length; i++) {
-    const value = (values[i] - base) | 0;
-    pending |= value << pendingBits;
-    pendingBits += width;
-    if (pendingBits < 32) continue;
-    words[at++] = pending;
-    pendingBits -= 32;
-    // Two shifts, since one of 32 places would do nothing.
-    pending = (value >>> 1) >>> (width - pendingBits - 1);
-  }
-  words.fill(0, at)[at] = pending;
+  const whole = Math.floor((values.length * width) / 32);
+  const words = scratchInts(whole + 2);
+  words[whole] = packWords(values.length, values, base, width, words);
+  words[whole + 1] = 0;
   return new Uint8Array(words.buffer, words.byteOffset, packedSize(values.length, width));
 }
 

@@ -58,7 +58,7 @@ function chooseEncoding(values: Int32Array, width: number, mayRepeat: boolean): 
   let dictionary = width;
   if (mayRepeat && width > 2) {
     const sample = gatherInts(values, rows);
-    dictionary = dictionaryCost(estimateDistinctWords(sample, sample, values.length), values.length, width);
+    dictionary = dictionaryCost(estimateDistinctWords([sample], values.length), values.length, width);
   }
   const least = Math.min(runs, delta, dictionary);
   if (least > width * WORTHWHILE) return PACKED;
@@ -99,7 +99,7 @@ function writeRuns(page: PageWriter, values: Int32Array, nesting: number): void 
 }
 
 function writeDictionary(page: PageWriter, values: Int32Array, nesting: number): void {
-  const { firsts, codes } = distinctWords(values, values);
+  const { firsts, codes } = distinctWords(values);
   page.vint(firsts.length);
   writeInts(page, gatherInts(values, firsts), false, nesting);
   writeCodes(page, codes, firsts.length, nesting);
@@ -143,26 +143,32 @@ function readDelta(page: PageReader, out: Int32Array, nesting: number): Int32Arr
   return out;
 }
 
-/** Checks that no length is negative, and returns their sum. */
-function totalOf(lengths: Int32Array): number {
-  let [total, signs] = [0, 0];
-  for (let i = 0; i < lengths.length; i++) {
-    total = (total + lengths[i]) | 0;
-    signs |= lengths[i] | total;
-  }
-  if (signs < 0) throw malformed('a page holds an impossible length');
+const fillRuns = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'fillRuns',
+  'heads, ends, out',
+  'for (const head = heads[i], end = ends[i]; carry < end; carry++) out[carry] = head;',
+);
+
+/** The total stays negative once a length is or it overflows. */
+const addUp = rowLoop<[Int32Array]>(
+  'addUp',
+  'lengths',
+  'lengths[i] = carry = (carry + lengths[i]) | ((carry | lengths[i]) >> 31);',
+);
+
+/** Turns lengths into their running totals, and gives the last. */
+export function totalUp(lengths: Int32Array): number {
+  const total = addUp(lengths.length, lengths);
+  if (total < 0) throw malformed('a page holds an impossible length');
   return total;
 }
 
 function readRuns(page: PageReader, out: Int32Array, nesting: number): Int32Array {
   const runs = page.count(out.length);
   const heads = readInts(page, runs, null, scratchInts(runs), nesting);
-  const lengths = readInts(page, runs, null, scratchInts(runs), nesting);
-  if (totalOf(lengths) !== out.length) throw malformed('the runs of a page do not add up');
-  for (let run = 0, at = 0; run < runs; run++) {
-    const head = heads[run];
-    for (const end = at + lengths[run]; at < end; at++) out[at] = head;
-  }
+  const ends = readInts(page, runs, null, scratchInts(runs), nesting);
+  if (totalUp(ends) !== out.length) throw malformed('the runs of a page do not add up');
+  fillRuns(runs, heads, ends, out);
   return out;
 }
 

@@ -1,11 +1,10 @@
 /* The ranges of text and of lists, stored as their lengths. */
 
-import { malformed } from '../../tfile/byte-reader.ts';
 import { rowRange } from '../../vector/arrays.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { totalLength } from '../../vector/total-length.ts';
 import type { BytesVector, ListVector } from '../../vector/vector.ts';
-import { readInts, writeInts } from './ints.ts';
+import { readInts, totalUp, writeInts } from './ints.ts';
 import type { PageReader, PageWriter } from './page.ts';
 import { scratchInts } from './scratch.ts';
 
@@ -24,18 +23,11 @@ export function writeLengths(page: PageWriter, vector: BytesVector | ListVector)
   return totalLength(vector);
 }
 
-/** The total, which stays negative once a length is or it overflows. */
-const addUp = rowLoop<[Int32Array]>(
-  'addUp',
-  'lengths',
-  'lengths[i] = carry = (carry + lengths[i]) | ((carry | lengths[i]) >> 31);',
-);
-
 /** Fills `offsets`, which has one more entry than the leading rows that are wanted, of the `count` stored. */
 export function readOffsets(page: PageReader, offsets: Int32Array, count = offsets.length - 1): Int32Array {
   const wanted = offsets.length - 1;
   readInts(page, count, wanted < count ? rowRange(0, wanted) : null, offsets.subarray(1));
   offsets[0] = 0;
-  if (addUp(offsets.length, offsets) < 0) throw malformed('a page holds an impossible length');
+  totalUp(offsets);
   return offsets;
 }

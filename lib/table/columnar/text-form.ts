@@ -1,32 +1,46 @@
 /* Chooses between a dictionary and plain text, and puts text in that form with a single pass over its bytes. */
-import { checkExtent, joinRanges, OVERRUN } from '../../vector/compact.ts';
+import { addLengths, checkExtent, hasGaps, joinRanges } from '../../vector/compact.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { plainText, take } from '../../vector/take.ts';
+import { OVERRUN } from '../../vector/text-code.ts';
 import { totalLength } from '../../vector/total-length.ts';
 import { type BytesVector, packedBytesVector, type TextVector } from '../../vector/vector.ts';
 import { estimateDistinct, sampleRows } from './distinct.ts';
 import { distinctText, rowsIn } from './distinct-text.ts';
 import { scratchBytes, scratchInts } from './scratch.ts';
 
-/** The rows, which are in order and count through all the parts. */
-function takeAcross(parts: readonly TextVector[], rows: Int32Array): TextVector[] {
-  let first = 0;
-  let next = 0;
+/** Moves the rows that lie from `from` up to `to` into `own`, counted from `from`, and gives their number. */
+const rowsWithin = rowLoop<[Int32Array, number, number, Int32Array]>(
+  'rowsWithin',
+  'rows, from, to, own',
+  'const row = rows[i]; own[carry] = row - from; carry = (carry + (((from - 1 - row) & (row - to)) >>> 31)) | 0;',
+);
+
+/** The rows that come `shift` after those given, which are in order and count through all the parts. */
+function takeAcross(parts: readonly TextVector[], rows: Int32Array, shift = 0): TextVector[] {
+  let end = -shift;
+  let rest = rows;
   return parts.map((part) => {
-    const own = scratchInts(Math.min(part.length, rows.length));
-    let count = 0;
-    for (; next < rows.length && rows[next] < first + part.length; next++) own[count++] = rows[next] - first;
-    first += part.length;
+    const near = rest.subarray(0, part.length);
+    const own = scratchInts(near.length + 1);
+    end += part.length;
+    const count = rowsWithin(near.length, near, end - part.length, end, own);
+    rest = rest.subarray(count);
     return take(part, own.subarray(0, count));
   });
 }
 
+const countChanges = rowLoop<[Int32Array, number]>(
+  'countChanges',
+  'codes, gap',
+  'carry = (carry + ((codes[i] !== codes[i + gap]) | 0)) | 0;',
+);
+
 /** The share of rows that differ from the row before. A scattered sample alone would miss short runs. */
 function changeRate(parts: readonly TextVector[], count: number): number {
   const rows = sampleRows(count - 1, count);
-  const nextRows = rows.map((row) => row + 1);
-  const { codes } = distinctText([...takeAcross(parts, rows), ...takeAcross(parts, nextRows)]);
-  return rows.filter((_, i) => codes[i] !== codes[rows.length + i]).length / rows.length;
+  const { codes } = distinctText([...takeAcross(parts, rows), ...takeAcross(parts, rows, 1)]);
+  return countChanges(rows.length, codes, rows.length) / rows.length;
 }
 
 /** Whether there seem to be at most `share` distinct values for each row. */
@@ -37,19 +51,6 @@ export function repeatsEnough(parts: readonly TextVector[], share: number): bool
   const { entries, codes } = distinctText(takeAcross(parts, sampleRows(count)));
   return estimateDistinct(codes, entries.length, count) <= count * share || changeRate(parts, count) <= share;
 }
-
-/** Gives a negative number unless each value begins where the one before it ends. */
-const findGaps = rowLoop<[Int32Array, Int32Array]>(
-  'findGaps',
-  'starts, ends',
-  'if (starts[i + 1] !== ends[i]) carry = -1;',
-);
-
-const addLengths = rowLoop<[Int32Array, Int32Array, number, Int32Array]>(
-  'addLengths',
-  'starts, ends, base, totals',
-  'carry = (carry + ends[i] - starts[i]) | 0; totals[i] = base + carry;',
-);
 
 /** The values end to end, in scratch. */
 function joinPlain(parts: readonly BytesVector[]): BytesVector {
@@ -62,7 +63,7 @@ function joinPlain(parts: readonly BytesVector[]): BytesVector {
   for (const part of parts) {
     const { starts, ends, length } = part;
     addLengths(length, starts, ends, offsets[row], offsets.subarray(row + 1));
-    if (findGaps(length - 1, starts, ends) < 0) joinRanges(part, data, offsets[row]);
+    if (hasGaps(part)) joinRanges(part, data, offsets[row]);
     else data.set(part.data.subarray(starts[0], ends[length - 1]), offsets[row]);
     row += length;
   }

@@ -1,7 +1,6 @@
 /* Which rows of a column are null. Only the values of the others are stored, unless the column is padded. */
 
 import { malformed } from '../../tfile/byte-reader.ts';
-import { viewOf } from '../../vector/arrays.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { takeBytes } from '../../vector/take.ts';
 import { checkCodes } from './distinct.ts';
@@ -27,26 +26,31 @@ const bytesOf = (words: Int32Array, rows: number): Uint8Array =>
 /** Multiplying by this gathers the lowest bits of a word's four bytes in its highest byte. */
 const GATHER_BITS = 0x01020408;
 
+const gatherFlags = rowLoop<[Int32Array, Uint8Array]>(
+  'gatherFlags',
+  'flags, bytes',
+  `bytes[i] = Math.imul(flags[2 * i] | (flags[2 * i + 1] << 4), ${GATHER_BITS}) >>> 24;`,
+);
+
 function packBits(valid: Uint8Array): Int32Array {
   const words = emptyWords(valid.length);
-  const [bytes, view] = [bytesOf(words, valid.length), viewOf(valid)];
-  let row = 0;
-  for (; row < valid.length - 7; row += 8) {
-    const flags = view.getInt32(row, true) | (view.getInt32(row + 4, true) << 4);
-    bytes[row >> 3] = Math.imul(flags, GATHER_BITS) >>> 24;
-  }
-  for (; row < valid.length; row++) bytes[row >> 3] |= valid[row] << (row & 7);
+  const bytes = bytesOf(words, valid.length);
+  const flags = scratchInts(2 * bytes.length).fill(0, -2);
+  new Uint8Array(flags.buffer, flags.byteOffset).set(valid);
+  gatherFlags(bytes.length, flags, bytes);
   return words;
 }
+
+const listBits = rowLoop<[Int32Array, Int32Array]>(
+  'listBits',
+  'words, rows',
+  'for (let rest = words[i]; rest !== 0; rest &= (rest - 1) | 0) rows[carry++] = i * 32 + 31 - Math.clz32(rest & (0 - rest));',
+);
 
 /** The positions of the bits that are set, in time that goes with their number. */
 function setBits(words: Int32Array): Int32Array {
   const rows = scratchInts(words.length * 32);
-  let count = 0;
-  for (let i = 0; i < words.length; i++) {
-    for (let rest = words[i]; rest !== 0; rest &= rest - 1) rows[count++] = i * 32 + 31 - Math.clz32(rest & -rest);
-  }
-  return rows.subarray(0, count);
+  return rows.subarray(0, listBits(words.length, words, rows));
 }
 
 /** Where few rows have a value, the gaps between them take less room than a bitmap. */

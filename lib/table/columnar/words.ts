@@ -1,4 +1,6 @@
 /* Any 64-bit values, as their two halves. Longs and doubles fall back on this. */
+import { unzip } from '../../vector/arrays.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { checkCodes, distinctWords, estimateDistinctWords, sampleRows } from './distinct.ts';
 import { dictionaryCost, gatherInts, readInts, writeCodes, writeInts } from './ints.ts';
 import type { PageReader, PageWriter, Picks } from './page.ts';
@@ -14,19 +16,19 @@ const MAX_DICTIONARY_BITS = 40;
 
 export function splitWords(words: Int32Array): Halves {
   const [low, high] = [scratchInts(words.length / 2), scratchInts(words.length / 2)];
-  for (let i = 0; i < low.length; i++) {
-    low[i] = words[2 * i];
-    high[i] = words[2 * i + 1];
-  }
+  unzip(low.length, words, low, high);
   return { low, high };
 }
 
+const zip = rowLoop<[Int32Array, Int32Array, Int32Array]>(
+  'zip',
+  'low, high, words',
+  'words[2 * i] = low[i]; words[2 * i + 1] = high[i];',
+);
+
 export function joinWords({ low, high }: Halves): ArrayBuffer {
   const words = new Int32Array(low.length * 2);
-  for (let i = 0; i < low.length; i++) {
-    words[2 * i] = low[i];
-    words[2 * i + 1] = high[i];
-  }
+  zip(low.length, low, high, words);
   return words.buffer;
 }
 
@@ -38,7 +40,7 @@ const gather = ({ low, high }: Halves, picks: Int32Array): Halves => ({
 function repeatsEnough(halves: Halves): boolean {
   const count = halves.low.length;
   const sample = gather(halves, sampleRows(count));
-  const distinct = estimateDistinctWords(sample.low, sample.high, count);
+  const distinct = estimateDistinctWords([sample.low, sample.high], count);
   return dictionaryCost(distinct, count, 64) < MAX_DICTIONARY_BITS;
 }
 

@@ -5,9 +5,8 @@
 import type { DataType } from '../../schema/types.ts';
 import { putVint } from '../../tfile/byte-writer.ts';
 import { viewOf, withRoom } from '../../vector/arrays.ts';
-import { OVERRUN } from '../../vector/compact.ts';
 import { generated } from '../../vector/generate.ts';
-import { TEXT_BINDINGS, textCopy, textRange, textSetUp } from '../../vector/text-code.ts';
+import { OVERRUN, TEXT_BINDINGS, textCopy, textRange, textSetUp } from '../../vector/text-code.ts';
 import type { Batch, BytesVector, TextVector, Vector } from '../../vector/vector.ts';
 import { weighAll } from '../weigh.ts';
 import { HEAD_BYTES, LONG_STRING_BYTES, NULL, RECORD, SHORT_STRING, TAGS } from './tags.ts';

@@ -1,6 +1,6 @@
-import { withRoom } from '../../../vector/arrays.ts';
-import { packedOffsets } from '../../../vector/compact.ts';
-import { rowLoop } from '../../../vector/generate.ts';
+import { unzip, withRoom } from '../../../vector/arrays.ts';
+import { repeated, rowLoop } from '../../../vector/generate.ts';
+import { totalLength } from '../../../vector/total-length.ts';
 import { type BytesVector, bytesVector, type ListVector, packedListVector } from '../../../vector/vector.ts';
 import { findBytes } from './search.ts';
 
@@ -9,24 +9,34 @@ import { findBytes } from './search.ts';
 /** Kept between batches, since fresh memory costs more than the scan does. */
 let scratch: Int32Array = new Int32Array(0);
 
+/** A constant, which V8 need not check again for every byte. */
+const IS_DELIMITER = new Uint8Array(256);
+
 /**
  * Writes tokens' starts and ends in turn. Every position is written, and kept only where a token
  * starts or ends, since a jump that depends on the text would be mispredicted at every word.
+ * A turn takes eight bytes, and past the end reads the last again.
  */
-const findEdges = rowLoop<[Uint8Array, Int32Array, Int32Array, Uint8Array, Int32Array, Int32Array]>(
+const findEdges = rowLoop<[Uint8Array, Int32Array, Int32Array, Int32Array, Int32Array]>(
   'findEdges',
-  'data, starts, ends, isDelimiter, edges, offsets',
+  'data, starts, ends, edges, offsets',
   `const end = ends[i];
   let previous = 1;
-  for (let at = starts[i]; at < end; at++) {
-    const current = isDelimiter[data[at]];
-    edges[carry] = at;
-    carry = (carry + (current ^ previous)) | 0;
-    previous = current;
+  for (let next = starts[i]; next < end; next = (next + 8) | 0) {
+    ${repeated(
+      8,
+      (k) => `{
+      const at = (next + ${k}) | 0, over = (end - 1 - at) | 0, current = IS_DELIMITER[data[(at + (over & (over >> 31))) | 0]];
+      edges[carry] = at;
+      carry = (carry + (current ^ previous)) | 0;
+      previous = current;
+    }`,
+    )}
   }
   edges[carry] = end;
   carry = (carry + (previous ^ 1)) | 0;
   offsets[i + 1] = carry >> 1;`,
+  { IS_DELIMITER },
 );
 
 /** The runs of bytes that are not delimiters. `isDelimiter` has a 1 or a 0 for each byte. */
@@ -34,8 +44,9 @@ export function tokens(text: BytesVector, isDelimiter: Uint8Array): ListVector {
   const { data, starts, valid, length } = text;
   const ends = valid ? text.ends.map((end, row) => (valid[row] ? end : starts[row])) : text.ends;
   const offsets = new Int32Array(length + 1);
-  scratch = withRoom(scratch, packedOffsets(text).offsets[length] + length + 1);
-  const count = findEdges(length, data, starts, ends, isDelimiter, scratch, offsets);
+  scratch = withRoom(scratch, totalLength(text) + length + 1);
+  IS_DELIMITER.set(isDelimiter);
+  const count = findEdges(length, data, starts, ends, scratch, offsets);
   return packedListVector(rangesOf(data, scratch, count >> 1), offsets, valid);
 }
 
@@ -63,12 +74,6 @@ export function splitAt(text: BytesVector, separator: Uint8Array, limit: number)
   scratch = edges;
   return packedListVector(rangesOf(data, edges, count), offsets, valid);
 }
-
-const unzip = rowLoop<[Int32Array, Int32Array, Int32Array]>(
-  'unzip',
-  'edges, starts, ends',
-  'starts[i] = edges[2 * i]; ends[i] = edges[2 * i + 1];',
-);
 
 function rangesOf(data: Uint8Array, edges: Int32Array, count: number): BytesVector {
   const [starts, ends] = [new Int32Array(count), new Int32Array(count)];

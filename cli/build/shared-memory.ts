@@ -1,0 +1,32 @@
+/*
+ * When a WebAssembly memory grows, its old buffer is detached. From then on V8 checks for that in every
+ * access to any typed array, which slows the whole engine by an eighth. A memory that is declared as
+ * shared grows in place. Only that declaration is changed, and none of the module's code.
+ */
+
+const HEADER_BYTES = 8;
+const MEMORY_SECTION = 5;
+const [UNBOUNDED, SHARED] = [0, 3];
+
+/** 65,536 pages, all that 32 bits can address. A shared memory must state its maximum. */
+const MAX_PAGES = [0x80, 0x80, 0x04];
+
+/** The LEB128 number at `at`, and where it ends. */
+function readNumber(bytes: Uint8Array, at: number): { value: number; end: number } {
+  const end = bytes.findIndex((byte, i) => i >= at && byte < 0x80) + 1;
+  return { value: bytes.subarray(at, end).reduceRight((value, byte) => value * 0x80 + (byte & 0x7f), 0), end };
+}
+
+export function withSharedMemory(module: Uint8Array): Uint8Array {
+  for (let at = HEADER_BYTES; at < module.length; ) {
+    const { value: size, end: start } = readNumber(module, at + 1);
+    const [memories, limits, ...initialPages] = module.subarray(start, start + size);
+    if (module[at] === MEMORY_SECTION && memories === 1 && limits === UNBOUNDED) {
+      const content = [memories, SHARED, ...initialPages, ...MAX_PAGES];
+      const section = Uint8Array.of(MEMORY_SECTION, content.length, ...content);
+      return Buffer.concat([module.subarray(0, at), section, module.subarray(start + size)]);
+    }
+    at = start + size;
+  }
+  throw new Error('the WebAssembly module does not declare one memory without a maximum');
+}

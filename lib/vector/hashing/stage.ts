@@ -1,0 +1,16 @@
+/*
+ * Keys are looked up a block at a time, from one array that holds a lane for each thing known of
+ * the block's rows. V8 checks the class and length of an array again in every turn of a loop unless
+ * the array is a constant, and those checks would cost more than the look-up does.
+ */
+
+/** Room for a row of the widest key. What is never touched takes no memory. */
+export const STAGE = new Int32Array(2 ** 19);
+
+/** The first lane holds the hashes. Word k of the keys is in lane `WORDS + k`. */
+export const IDS = 1;
+export const FIRST_ROWS = 2;
+export const WORDS = 3;
+
+/** The length of a lane, which keeps all of them in the nearest cache. */
+export const blockRows = (width: number): number => Math.min(1000, Math.ceil(8000 / (WORDS + width)));
