@@ -4,6 +4,7 @@ import type { Plan } from '../engine/plan/plan.ts';
 import type { ReadOptions } from '../formats/format.ts';
 import { openFileSystem } from '../fs/open.ts';
 import type { Schema } from '../schema/types.ts';
+import { type ExecutionOptions, staysLocal } from '../spark/execution.ts';
 import { describeRows, type Problem } from '../table/damage.ts';
 import { openTableSource, type TableSource } from '../table/source.ts';
 import { givenSchema } from './given.ts';
@@ -16,7 +17,10 @@ import { type SelectOptions, selectFromPlan, selectFromTable } from './select.ts
 /** Paths, or a stream of bytes such as standard input. */
 export type Input = Paths | AsyncIterable<Uint8Array>;
 
-export interface InputOptions extends FileOptions, SelectOptions, Omit<ReadOptions, 'schema' | 'truncateTimes'> {
+export interface InputOptions
+  extends FileOptions,
+    SelectOptions,
+    Omit<ReadOptions, 'schema' | 'truncateTimes' | 'guessRecords'> {
   /** `table`, or a format's name. By default it is found from the file's name, then from its first bytes. */
   from?: string;
   /** For text, the columns, instead of inferring them. For typed input, new names or wider types, by position. */
@@ -64,7 +68,7 @@ async function openTables(paths: string, options: InputOptions): Promise<OpenInp
   };
 }
 
-async function openInput(paths: string, options: InputOptions): Promise<OpenInput> {
+async function openInput(paths: string, options: InputOptions, guessRecords: boolean): Promise<OpenInput> {
   const fs = openFileSystem(options);
   const format = options.from ?? (await detectFormat(fs, paths));
   if (format === TABLE) return openTables(paths, options);
@@ -82,6 +86,7 @@ async function openInput(paths: string, options: InputOptions): Promise<OpenInpu
     quotes,
     bytes,
     inferFrom,
+    guessRecords,
   });
   const { plan, warnings } = await selectFromPlan(scanOf(source), options);
   warn(options, [...(source.warnings ?? []), ...warnings]);
@@ -91,19 +96,24 @@ async function openInput(paths: string, options: InputOptions): Promise<OpenInpu
 /**
  * Opens any input for as long as `use` runs. A stream goes to a private file first, so that tasks can share it.
  * If a late row does not fit an inferred schema and `use` can be repeated, it is, with a schema that fits every row.
+ * It is also repeated if a large CSV file was divided inside a quoted value.
  */
 export async function withInput<T>(
   input: Input,
-  options: InputOptions & { canRepeat?: boolean },
+  options: InputOptions & ExecutionOptions & { canRepeat?: boolean },
   use: (opened: OpenInput) => Promise<T>,
 ): Promise<T> {
-  const read = async (paths: string): Promise<T> => {
+  // Only on this machine is the first error always that of the first rows, which shows a wrong guess.
+  const mayGuess = options.canRepeat === true && staysLocal(options);
+  const read = async (paths: string, { inferFrom } = options, guessRecords = mayGuess): Promise<T> => {
     try {
-      return await use(await openInput(paths, options));
+      return await use(await openInput(paths, { ...options, inferFrom }, guessRecords));
     } catch (error) {
-      if (!options.canRepeat || !(error instanceof ZebraError) || error.code !== 'text.late-misfit') throw error;
+      if (!options.canRepeat || !(error instanceof ZebraError)) throw error;
+      if (error.code === 'csv.split' && guessRecords) return read(paths, { inferFrom }, false);
+      if (error.code !== 'text.late-misfit' || inferFrom === 'all') throw error;
       warn(options, [warning('text.widened', `${error.message}; starting again with a wider schema`)]);
-      return use(await openInput(paths, { ...options, inferFrom: 'all' }));
+      return read(paths, { inferFrom: 'all' }, guessRecords);
     }
   };
   if (typeof input !== 'object' || input === null || !(Symbol.asyncIterator in input)) return read(pathList(input));

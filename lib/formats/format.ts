@@ -39,6 +39,11 @@ export interface ReadOptions {
   bytes?: 'text' | 'base64';
   /** For text formats. After an error with the code `text.late-misfit`, `all` gives a schema that fits. */
   inferFrom?: 'start' | 'all';
+  /**
+   * For CSV: divides a large file at any line end, instead of reading it first to find the records.
+   * If that cuts through a quoted value, the first error has the code `csv.split`.
+   */
+  guessRecords?: boolean;
   /** For Parquet, Arrow and Avro: drops a timestamp's digits past the millisecond, which are otherwise an error. */
   truncateTimes?: boolean;
 }

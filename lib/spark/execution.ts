@@ -20,12 +20,15 @@ interface Choice extends ExecutionOptions {
   onNote(line: string): void;
 }
 
+export const staysLocal = ({ master, execution = master ? 'spark' : 'local' }: ExecutionOptions): boolean =>
+  execution.endsWith('local');
+
 /** Where tasks run; undefined for this machine's threads. Spark itself starts with the first task. */
 export async function schedulerFor(choice: Choice): Promise<RunOptions['scheduler']> {
   const { master, execution = master ? 'spark' : 'local', properties, onNote } = choice;
   if (!EXECUTIONS.includes(execution))
     throw new UsageError('usage.bad-value', `execution must be one of ${EXECUTIONS.join(', ')}, not "${execution}"`);
-  if (execution.endsWith('local')) return undefined;
+  if (staysLocal(choice)) return undefined;
   const { defaultMaster, sparkSubmit } = await import('./installation.ts');
   const { SPARK_MASTER } = process.env;
   if (execution !== 'spark' && !(master || properties?.['spark.master'] || SPARK_MASTER || defaultMaster())) {

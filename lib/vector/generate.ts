@@ -30,7 +30,7 @@ const COLD_BLOCK_ROWS = 128;
 const COLD_ROWS = 200_000;
 
 /** A longer body, or one that loops or calls functions, gains nothing from being repeated, and takes longer to compile. */
-const MAX_UNROLLED_LENGTH = 240;
+const MAX_UNROLLED_LENGTH = 520;
 
 interface Loop {
   block(first: number, end: number, carry: number, ...args: unknown[]): number;

@@ -117,6 +117,15 @@ t.test('a late row widens an inferred schema', async (t) => {
   });
 });
 
+t.test('a large CSV file is never divided inside a quoted value', async (t) => {
+  const [plain, tall] = ['1,short\n'.repeat(1000), `2,"${'3,x\n'.repeat(900_000)}"\n`];
+  writeFileSync('tall.csv', `n,text\n${plain}${tall}${plain}`);
+  t.match(await zebra(['convert', 'tall.csv', 'tall']), { status: 0, stderr: /wrote 2,001 rows/ });
+  t.equal(await stdout('cat', 'tall', '--where', 'n != 1', '--columns', 'n'), '2\n');
+  writeFileSync('open.csv', `n,text\n${plain}${tall.slice(0, -2)}`);
+  t.match(await zebra(['convert', 'open.csv', 'open']), { status: 1, stderr: /line 1002: the quote that opens here/ });
+});
+
 t.test('damage is named, and the other rows are recovered', async (t) => {
   writeFileSync('many.csv', `n,text\n${Array.from({ length: 150_000 }, (_, i) => `${i},row number ${i}\n`).join('')}`);
   await zebra(['convert', 'many.csv', 'many', '--threads', '1']);

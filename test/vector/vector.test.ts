@@ -5,6 +5,8 @@ import { BYTES, INT, STRING } from '../../lib/schema/types.ts';
 import { fromValues } from '../../lib/vector/build.ts';
 import { compact } from '../../lib/vector/compact.ts';
 import { concat } from '../../lib/vector/concat.ts';
+import { sameBytes } from '../../lib/vector/hashing/hash-bytes.ts';
+import { TextTable } from '../../lib/vector/hashing/text-table.ts';
 import { toValues } from '../../lib/vector/read.ts';
 import { slice } from '../../lib/vector/slice.ts';
 import { constant, takeOrNull } from '../../lib/vector/take.ts';
@@ -20,6 +22,34 @@ t.test('values survive take, slice, compact and concat', async (t) => {
     assert.deepEqual(toValues(compact(concat(parts, type)), type), expected);
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 300 }));
+});
+
+t.test('text keeps bytes that would be a NaN as a double', async (t) => {
+  const signalling = [1, 0, 0, 0, 0, 0, 0xf0, 0x7f];
+  const values = Array.from({ length: 80 }, (_, i) => Uint8Array.from([...new Array(i).fill(65), ...signalling]));
+  const reversed = takeOrNull(fromValues(values, BYTES), Int32Array.from(values.keys()).reverse(), BYTES);
+  t.strictSame(toValues(compact(reversed), BYTES), values.toReversed());
+});
+
+t.test('texts of any length are told apart by any one byte', async (t) => {
+  const values = [null];
+  for (let length = 0; length < 100; length++) {
+    const same = 'a'.repeat(length);
+    values.push(same, ...Array.from(same, (_, i) => `${same.slice(0, i)}b${same.slice(i + 1)}`));
+  }
+  const table = new TextTable({});
+  const idsOf = (texts) => [...table.idsOf(fromValues(texts, STRING), new Int32Array(texts.length))];
+  t.strictSame(idsOf(values), [...values.keys()]);
+  t.strictSame(idsOf(values.toReversed()), [...values.keys()].reverse());
+
+  // Different hashes would hide a comparison that misses a byte.
+  const view = (text) => new DataView(Uint8Array.from(Buffer.from(text)).buffer);
+  const long = values.filter((text) => text?.length >= 16);
+  const areSame = long.map((text) => sameBytes(view(text), 0, view('a'.repeat(text.length)), 0, text.length));
+  t.strictSame(
+    areSame,
+    long.map((text) => !text.includes('b')),
+  );
 });
 
 t.test('values of other types keep their tags beside plain and dictionary rows', async (t) => {

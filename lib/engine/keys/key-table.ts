@@ -65,7 +65,7 @@ export class KeyTable {
   }
 
   private textTable(column: number): TextTable {
-    this.textTables[column] ??= new TextTable(this.types.length === 1 ? this.expectedRows : 0);
+    this.textTables[column] ??= new TextTable({ expectedRows: this.types.length === 1 ? this.expectedRows : 0 });
     return this.textTables[column];
   }
 

@@ -1,7 +1,7 @@
 import { type Diagnostic, warning } from '../../diagnostics/diagnostic.ts';
 import { Tallies } from '../../diagnostics/tally.ts';
 import type { FileSystem } from '../../fs/file-system.ts';
-import { DOUBLE, type Schema, type SimpleType, STRING } from '../../schema/types.ts';
+import { DOUBLE, LONG, type Schema, type SimpleType, STRING } from '../../schema/types.ts';
 import { rowRange } from '../../vector/arrays.ts';
 import { type BytesVector, isNull } from '../../vector/vector.ts';
 import type { ReadOptions } from '../format.ts';
@@ -65,7 +65,7 @@ function learnColumn(column: Column, csv: CsvRows, written: BytesVector, file: C
   const { point, comma } = column;
   const text = csv.unquoted(written);
   if (point.canNarrow) point.learn(text);
-  if (comma.canNarrow) comma.learn(withDecimalPoints(text));
+  if (comma.canNarrow) comma.learn(point.type === LONG ? text : withDecimalPoints(text));
   const row = point.canNarrow || comma.canNarrow ? -1 : findSpoiler(text);
   if (row >= 0)
     column.spoiler = {

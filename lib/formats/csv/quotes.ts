@@ -37,6 +37,7 @@ export function cutOutsideQuotes(delimiter: number): Cut {
   const isOrdinary = (byte: number): boolean => byte !== delimiter && byte !== QUOTE && byte !== LF && byte !== CR;
   return (data) => {
     const bytes = asBuffer(data);
+    if (!bytes.includes(QUOTE)) return cutAtLine(data);
     let at = data.length > TAIL_BYTES ? bytes.lastIndexOf(QUOTE, data.length - TAIL_BYTES) : 0;
     while (at > 0 && !(isOrdinary(data[at - 1]) && data[at + 1] !== QUOTE)) at = bytes.lastIndexOf(QUOTE, at - 1);
     return (at > 0 && lastRecordEnd(data, at + 1, delimiter)) || lastRecordEnd(data, 0, delimiter);

@@ -79,7 +79,7 @@ function readColumn(
 
 export const reader = recordReader<CsvSettings>((job, range, context) => {
   const file = range.file as CsvFile;
-  const csv = new CsvRows(file);
+  const csv = new CsvRows(file, range.exact === true);
   const skipped = context.tallies.of(
     'csv.empty-row',
     'a row of empty fields was skipped; with --schema it is a row of nulls',

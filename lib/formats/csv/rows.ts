@@ -1,10 +1,11 @@
 import type { Tally } from '../../diagnostics/tally.ts';
 import type { DataType } from '../../schema/types.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { type BytesVector, isNull } from '../../vector/vector.ts';
 import { COMMA, SPACE } from '../text/bytes.ts';
 import { type Chunk, type Cut, cutAtLine } from '../text/chunks.ts';
 import { excerpt, TextFault } from '../text/fault.ts';
-import { fieldText, widthOf } from '../text/fields.ts';
+import { allRows, fieldText, widthOf } from '../text/fields.ts';
 import { rewriteText } from '../text/rewrite.ts';
 import type { TextFile } from '../text/text-file.ts';
 import { Tokens } from '../text/tokenise.ts';
@@ -25,16 +26,29 @@ export interface CsvFile extends TextFile {
 
 const POINT = 0x2e;
 
+/** A row with more bytes than this for each field is not searched for being blank. */
+const BLANK_FIELD_BYTES = 4;
+
+/** Gives a negative number if some row is short enough to be blank. */
+const findShortRow = rowLoop<[Int32Array, Int32Array, number]>(
+  'findShortRow',
+  'rowStarts, fieldEnds, width',
+  `carry |= fieldEnds[Math.imul(i + 1, width) - 1] - rowStarts[i] - ${BLANK_FIELD_BYTES} * width;`,
+);
+
 export const cutOf = ({ quotes, delimiter }: CsvFile): Cut => (quotes ? cutOutsideQuotes(delimiter) : cutAtLine);
 
 /** The rows and fields of one file, chunk after chunk. */
 export class CsvRows {
   private readonly file: CsvFile;
+  private readonly exact: boolean;
   private readonly tokens = new Tokens();
   private chunk!: Chunk;
 
-  constructor(file: CsvFile) {
+  /** Rows that are not `exact` were cut from the file at any line end. */
+  constructor(file: CsvFile, exact = true) {
     this.file = file;
+    this.exact = exact;
   }
 
   /**
@@ -45,8 +59,11 @@ export class CsvRows {
     const { tokens, file } = this;
     this.chunk = chunk;
     tokens.scan(chunk.data, file.delimiter, file.quotes);
-    const rows = new Int32Array(tokens.rowCount);
     const [firstByte, { badQuoteAt }] = [file.dataStart - chunk.origin.offset, tokens];
+    const isRegular = tokens.width === file.width && firstByte <= 0 && badQuoteAt < 0;
+    if (isRegular && findShortRow(tokens.rowCount, tokens.rowStarts, tokens.fieldEnds, file.width) >= 0)
+      return allRows(tokens);
+    const rows = new Int32Array(tokens.rowCount);
     let count = 0;
     for (let row = 0; row < tokens.rowCount; row++) {
       const start = tokens.rowStarts[row];
@@ -54,7 +71,12 @@ export class CsvRows {
       if (badQuoteAt >= start && badQuoteAt < end) throw this.badQuote(badQuoteAt);
       if (start < firstByte) continue;
       const width = widthOf(tokens, row);
-      if (file.width > 1 && end - start < 4 * width && this.isEmpty(start, end) && (width === 1 || emptyRows)) {
+      if (
+        file.width > 1 &&
+        end - start < BLANK_FIELD_BYTES * width &&
+        this.isEmpty(start, end) &&
+        (width === 1 || emptyRows)
+      ) {
         if (width > 1 && emptyRows) emptyRows.count++;
         continue;
       }
@@ -91,7 +113,7 @@ export class CsvRows {
     const { data, origin } = this.chunk;
     const message = `the quote that opens here is not closed at the end of a field: ${excerpt(data, at, data.length)}`;
     const help = 'write a quote inside quotes as "", or pass --no-quotes if quotes mean nothing in this file';
-    return new TextFault(origin.offset + at, 'csv.quote', message, help);
+    return new TextFault(origin.offset + at, this.exact ? 'csv.quote' : 'csv.split', message, help);
   }
 
   /** A column's fields as they are written. */

@@ -66,7 +66,7 @@ export async function openDelimited(
   const { schema: declared, quotes = true } = options;
   const [files, warnings, columns] = [[] as CsvFile[], [] as Diagnostic[], new Columns()];
   const given = options.delimiter === undefined ? undefined : delimiterOf(options.delimiter);
-  let { header } = options;
+  let { header, guessRecords } = options;
   for (const entry of entries) {
     const file = await openText(fs, entry, options);
     const head = await readLayout(fs, file, usual, given ?? (declared?.length === 1 ? usual : undefined), quotes);
@@ -82,6 +82,7 @@ export async function openDelimited(
         });
       continue;
     }
+    if (head.rows.some(({ cells }) => cells.some((cell) => /[\r\n]/.test(cell)))) guessRecords = false;
     const verdict = header === undefined ? judgeHeader(file.path, head.rows, declared) : { header };
     // Parts of one export are alike, but a schema can tell each file's header from its data.
     if (!declared) header = verdict.header;
@@ -106,7 +107,7 @@ export async function openDelimited(
     schema: declared ?? (inferred?.schema as Schema),
     settings,
     divide: (file, splitBytes) =>
-      quotes ? divideAtRecords(fs, file, cutOf(file), splitBytes) : divideAtLines(file, splitBytes),
+      quotes && !guessRecords ? divideAtRecords(fs, file, cutOf(file), splitBytes) : divideAtLines(file, splitBytes),
   });
   return { ...source, warnings: [...warnings, ...(inferred?.warnings ?? [])] };
 }

@@ -31,7 +31,11 @@ export const rowsIn = (parts: readonly { length: number }[]): number =>
 
 /** The rows of all the parts, with each distinct value held once, in order of first use. It is scratch, and ignores nulls. */
 export function distinctText(parts: readonly TextVector[]): DictionaryVector {
-  const [table, codes, firstRows] = [new TextTable(), scratchInts(rowsIn(parts)), scratchInts(rowsIn(parts))];
+  const [table, codes, firstRows] = [
+    new TextTable({ isBrief: true }),
+    scratchInts(rowsIn(parts)),
+    scratchInts(rowsIn(parts)),
+  ];
   const entries: BytesVector[] = [];
   const codesOf: Coder = (given) => {
     const [values, known] = [{ ...given, valid: null }, table.index.size];

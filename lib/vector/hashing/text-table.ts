@@ -79,8 +79,11 @@ export class TextTable {
   readonly index: HashIndex;
   /** Long values are compared where they lie, in the batch that brought them or in a copy of its new ones. */
   private readonly buffers: DataView[] = [];
+  private readonly isBrief: boolean;
 
-  constructor(expectedRows = 0) {
+  /** A table that `isBrief` does not outlive its batches, and so never copies from them. */
+  constructor({ expectedRows = 0, isBrief = false }) {
+    this.isBrief = isBrief;
     this.index = new HashIndex(expectedRows);
   }
 
@@ -98,7 +101,7 @@ export class TextTable {
     const newKeys = index.keys.subarray(WIDTH * known);
     const used = longBytes(newKeys);
     if (used === 0) buffers.pop();
-    else if (used * 4 < data.length) buffers[buffer] = copyOut(newKeys, view, used);
+    else if (!this.isBrief && used * 4 < data.length) buffers[buffer] = copyOut(newKeys, view, used);
     return ids;
   }
 }
