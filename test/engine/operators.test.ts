@@ -116,6 +116,22 @@ check(
   },
 );
 
+t.test('whole keys that lie close together join as any others do', async (t) => {
+  const probe = [null, ...Array.from({ length: 900 }, (_, i) => i - 300)].map((key) => [key]);
+  const rising = Array.from({ length: 100 }, (_, i) => 3 * i - 70);
+  for (const keys of [rising, rising.toReversed(), [null, ...rising], [...rising, ...rising]]) {
+    const scans = [probe, keys.map((key, row) => [key, row])].map((rows) =>
+      scanOf(
+        rows[0].map(() => LONG),
+        rows,
+      ),
+    );
+    const join = { keys: scans.map((scan) => [col(scan, 0)]), keepUnmatched: [false, false], strategy: 'hash' };
+    const expected = keys.flatMap((key, row) => (key === null ? [] : [[key, key, row]]));
+    t.strictSame(unordered(await rowsOf(node('join', scans, [LONG, LONG, LONG], join))), unordered(expected));
+  }
+});
+
 check('cogroup gives groups in key order, and keeps null keys apart', async ({ types, left, right }, options) => {
   const scans = [left, right].map((rows) => scanOf([...types, LONG], rows));
   const sides = scans.map((scan) => ({ keys: keysOf(scan), element: record([col(scan, types.length)]) }));
