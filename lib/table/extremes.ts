@@ -1,9 +1,9 @@
 /* Finding the lowest and highest value of a column. Each function gives their two rows, and needs a value that is not null. */
 import { viewOf } from '../vector/arrays.ts';
+import { isBefore, sharedLength } from '../vector/compare-ranges.ts';
 import { generated, repeated } from '../vector/generate.ts';
 import { remembering } from '../vector/remembering.ts';
 import type { BytesVector, FixedVector } from '../vector/vector.ts';
-import { isBefore, sharedLength } from './key-bounds.ts';
 
 type Numbers = FixedVector['values'];
 type Widen = (values: Numbers, valid: Uint8Array | null, first: number, last: number, rows: Int32Array) => void;

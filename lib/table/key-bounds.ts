@@ -1,5 +1,6 @@
 import type { DataType } from '../schema/types.ts';
 import { compareBytes, viewOf } from '../vector/arrays.ts';
+import { isBefore } from '../vector/compare-ranges.ts';
 import { decodeText } from '../vector/utf8.ts';
 import { toLong, type Value } from '../vector/value.ts';
 import type { BytesVector } from '../vector/vector.ts';
@@ -14,20 +15,6 @@ export const lowerKey = (a: Uint8Array, b: Uint8Array): Uint8Array => (compareKe
 
 export const keyAt = ({ data, starts, ends }: BytesVector, row: number): Uint8Array =>
   data.slice(starts[row], ends[row]);
-
-/** How many of their first `most` bytes the values at `a` and `b` have in common. */
-export function sharedLength(view: DataView, a: number, b: number, most: number): number {
-  let i = 0;
-  while (i + 4 <= most && view.getInt32((a + i) | 0, true) === view.getInt32((b + i) | 0, true)) i += 4;
-  while (i < most && view.getUint8(a + i) === view.getUint8(b + i)) i++;
-  return i;
-}
-
-export function isBefore(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
-  const most = Math.min(aEnd - a, bEnd - b);
-  const i = sharedLength(view, a, b, most);
-  return i < most ? view.getUint8(a + i) < view.getUint8(b + i) : aEnd - a < bEnd - b;
-}
 
 /** The first row whose key is lower than the one before it, or -1. */
 export function firstOutOfOrder({ data, starts, ends, length }: BytesVector, previous: Uint8Array): number {

@@ -2,11 +2,11 @@ import type { DataType } from '../schema/types.ts';
 import { type TypedArray, wordsOf } from './arrays.ts';
 import { fromValues } from './build.ts';
 import { rowLoop } from './generate.ts';
+import { jointValidity } from './rows.ts';
 import type { Value } from './value.ts';
 import {
   type Batch,
   type BytesVector,
-  bytesVector,
   dictionaryVector,
   FIXED_ARRAYS,
   type FixedVector,
@@ -94,22 +94,24 @@ export function takeBatch(batch: Batch, rows: Int32Array): Batch {
   return { length: rows.length, columns: batch.columns.map((column) => take(column, rows)) };
 }
 
+const clampRows = rowLoop<[Int32Array, Uint8Array, Int32Array]>(
+  'clampRows',
+  'rows, present, clamped',
+  'const row = rows[i]; present[i] = ~row >>> 31; clamped[i] = row & ~(row >> 31);',
+);
+
 /** Like `take`, but a row number of -1 gives null. */
 export function takeOrNull(vector: Vector, rows: Int32Array, type: DataType): Vector {
   if (!rows.includes(-1)) return take(vector, rows);
   if (vector.length === 0) return constant(null, type, rows.length);
   const [present, clamped] = [new Uint8Array(rows.length), new Int32Array(rows.length)];
-  for (let i = 0; i < rows.length; i++) {
-    present[i] = rows[i] < 0 ? 0 : 1;
-    clamped[i] = Math.max(0, rows[i]);
-  }
+  clampRows(rows.length, rows, present, clamped);
   return withNulls(take(vector, clamped), present);
 }
 
 /** `vector` with a null wherever `present` is 0. */
 export function withNulls(vector: Vector, present: Uint8Array): Vector {
-  const own = vector.valid;
-  const valid = own ? present.map((flag, row) => flag & own[row]) : present;
+  const valid = jointValidity([vector, { valid: present }]);
   if (vector.kind === 'record')
     return recordVector(
       vector.fields.map((f) => withNulls(f, present)),
@@ -130,7 +132,7 @@ export function constant(value: Value, type: DataType, length: number): Vector {
   }
   const zeros = new Int32Array(length);
   if (single.kind !== 'bytes') return take(single, zeros);
-  return valid ? bytesVector(single.data, zeros, zeros, valid) : dictionaryVector(single, zeros, null);
+  return dictionaryVector({ ...single, valid: null }, zeros, valid);
 }
 
 /** Text without dictionary codes. No bytes are copied. */

@@ -1,5 +1,6 @@
 import type { DataType } from '../schema/types.ts';
 import { concat } from './concat.ts';
+import { rowLoop } from './generate.ts';
 import { rowsWhere } from './rows.ts';
 import { take, takeInts, takeOrNull } from './take.ts';
 import type { VariantVector, Vector } from './vector.ts';
@@ -10,13 +11,22 @@ export interface Part {
   values: Vector;
 }
 
+const notePlaces = rowLoop<[Int32Array, number, Int32Array]>(
+  'notePlaces',
+  'rows, first, places',
+  'places[rows[i]] = first + i;',
+);
+
 /** One vector from parts whose rows ascend and do not overlap. Rows that are in no part are null. */
 export function interleave(parts: readonly Part[], length: number, type: DataType): Vector {
   const whole = parts.find((part) => part.rows.length === length);
   if (whole) return whole.values;
   const places = new Int32Array(length).fill(-1);
   let place = 0;
-  for (const { rows } of parts) for (let i = 0; i < rows.length; i++) places[rows[i]] = place++;
+  for (const { rows } of parts) {
+    notePlaces(rows.length, rows, place, places);
+    place += rows.length;
+  }
   const joined = concat(
     parts.map((part) => part.values),
     type,

@@ -1,6 +1,7 @@
 import { type DataType, INT } from '../../schema/types.ts';
-import { rowRange, withRoom } from '../../vector/arrays.ts';
+import { rowRange, viewOf, withRoom } from '../../vector/arrays.ts';
 import { compact } from '../../vector/compact.ts';
+import { isBefore } from '../../vector/compare-ranges.ts';
 import { concat } from '../../vector/concat.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { take, takeInts, takeOrNull } from '../../vector/take.ts';
@@ -13,7 +14,6 @@ import {
   type Vector,
 } from '../../vector/vector.ts';
 import { rowsWhere } from '../keys/buckets.ts';
-import { compareKeys } from '../keys/radix-sort.ts';
 import { encodeSortKey } from '../keys/sort-keys.ts';
 import { type Accumulator, type RowUpdate, unlessNull, validityOf } from './accumulator.ts';
 
@@ -27,6 +27,15 @@ const markFinite = rowLoop<[Float64Array, Uint8Array]>(
   'markFinite',
   'numbers, seen',
   'if (Number.isFinite(numbers[i])) seen[i] = 1;',
+);
+
+const keepBest = rowLoop<[Int32Array, Uint8Array | null, DataView, Int32Array, Int32Array, number, Int32Array]>(
+  'keepBest',
+  'ids, valid, view, starts, ends, sign, rows',
+  `const best = rows[ids[i]], low = sign > 0 ? best : i, high = sign > 0 ? i : best;
+  if (valid !== null && valid[i] === 0) continue;
+  if (best < 0 || isBefore(view, starts[low], ends[low], starts[high], ends[high])) rows[ids[i]] = i;`,
+  { isBefore },
 );
 
 /** The least or greatest value of any type. */
@@ -88,13 +97,9 @@ export class Extreme implements Accumulator {
       this.candidates.map((part) => part.values),
       this.type,
     );
-    const keys = encodeSortKey(values, this.type);
+    const { data, starts, ends } = encodeSortKey(values, this.type);
     const rows = new Int32Array(groupCount).fill(-1);
-    for (let row = 0; row < ids.length; row++) {
-      if (values.valid?.[row] === 0) continue;
-      const best = rows[ids[row]];
-      if (best < 0 || this.sign * compareKeys(keys, row, keys, best) > 0) rows[ids[row]] = row;
-    }
+    keepBest(ids.length, ids, values.valid, viewOf(data), starts, ends, this.sign, rows);
     return { rows, values };
   }
 

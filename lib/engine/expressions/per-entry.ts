@@ -1,6 +1,7 @@
 import type { Tallies } from '../../diagnostics/tally.ts';
-import { take, takeBytes, takeOrNull } from '../../vector/take.ts';
-import { type Batch, type DictionaryVector, dictionaryVector, type Vector } from '../../vector/vector.ts';
+import { plainText, take, takeBytes } from '../../vector/take.ts';
+import { type Batch, dictionaryVector, type Vector } from '../../vector/vector.ts';
+import { repeatedCodes } from '../keys/repeats.ts';
 import type { Expr } from '../plan/expr.ts';
 import { type Facts, isTextType } from './analysis.ts';
 import type { Evaluator } from './evaluator.ts';
@@ -45,26 +46,12 @@ function usedEntries(batch: Batch, column: Expr): Distinct | undefined {
   const { index } = column as Expr & { op: 'column' };
   const vector = batch.columns[index];
   if (vector.kind !== 'dictionary' || vector.entries.length * 2 > vector.length) return undefined;
-  const { used, places } = numberCodes(vector);
+  const repeats = repeatedCodes([vector], vector.length);
+  if (!repeats) return undefined;
+  const { firsts, picks } = repeats;
   const columns: Vector[] = [];
-  columns[index] = takeOrNull(vector.entries, used, column.type);
-  return { batch: { length: used.length, columns }, places };
-}
-
-/** The codes in order of first use, with -1 for null, and the place of each row among them. */
-function numberCodes({ codes, valid, entries }: DictionaryVector): { used: Int32Array; places: Int32Array } {
-  const placeOfCode = new Int32Array(entries.length + 1).fill(-1);
-  const [used, places] = [new Int32Array(entries.length + 1), new Int32Array(codes.length)];
-  let count = 0;
-  for (let row = 0; row < codes.length; row++) {
-    const code = valid !== null && valid[row] === 0 ? -1 : codes[row];
-    if (placeOfCode[code + 1] < 0) {
-      used[count] = code;
-      placeOfCode[code + 1] = count++;
-    }
-    places[row] = placeOfCode[code + 1];
-  }
-  return { used: used.subarray(0, count), places };
+  columns[index] = plainText(take(vector, firsts));
+  return { batch: { length: firsts.length, columns }, places: picks };
 }
 
 function spread(values: Vector, places: Int32Array): Vector {

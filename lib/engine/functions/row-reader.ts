@@ -1,8 +1,11 @@
 import type { DataType } from '../../schema/types.ts';
+import { viewOf } from '../../vector/arrays.ts';
 import { packBytes } from '../../vector/compact.ts';
+import { rowLoop } from '../../vector/generate.ts';
 import { type ValueReader, valueReader } from '../../vector/read.ts';
 import { decodeText } from '../../vector/utf8.ts';
 import type { BytesVector, Vector } from '../../vector/vector.ts';
+import { countUnits } from './text/units.ts';
 
 /** Well below the longest string that V8 allows. */
 const MAX_DECODED_BYTES = 2 ** 27;
@@ -23,20 +26,15 @@ function sliceReader(vector: BytesVector): ValueReader | undefined {
     valid !== null && valid[row] === 0 ? null : text.slice(row === 0 ? 0 : limits[row - 1], limits[row]);
 }
 
-function unitEnds(data: Uint8Array, starts: Int32Array, ends: Int32Array): Int32Array {
-  let units = 0;
-  return ends.map((end, row) => {
-    units += countUnits(data, starts[row], end);
-    return units;
-  });
-}
+const addUnits = rowLoop<[DataView, Int32Array, Int32Array, Int32Array]>(
+  'addUnits',
+  'view, starts, ends, limits',
+  'limits[i] = carry = (carry + countUnits(view, starts[i], ends[i])) | 0;',
+  { countUnits },
+);
 
-/** The length in UTF-16 units, which Java counts, of some UTF-8 text. */
-export function countUnits(data: Uint8Array, start: number, end: number): number {
-  let units = end - start;
-  for (let i = start; i < end; i++) {
-    const byte = data[i];
-    if (byte >= 0x80) units += byte < 0xc0 ? -1 : byte >= 0xf0 ? 1 : 0;
-  }
-  return units;
+function unitEnds(data: Uint8Array, starts: Int32Array, ends: Int32Array): Int32Array {
+  const limits = new Int32Array(ends.length);
+  addUnits(ends.length, viewOf(data), starts, ends, limits);
+  return limits;
 }

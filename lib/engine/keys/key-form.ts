@@ -1,6 +1,7 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { concat } from '../../vector/concat.ts';
 import { conform } from '../../vector/conform.ts';
+import { joinRows } from '../../vector/join-rows.ts';
 import { constant, plainText, takeOrNull } from '../../vector/take.ts';
 import {
   type BytesVector,
@@ -10,7 +11,7 @@ import {
   type VariantVector,
   type Vector,
 } from '../../vector/vector.ts';
-import { encodeSortKey, joinKeys, rowsInMembers } from './sort-keys.ts';
+import { encodeSortKey, rowsInMembers } from './sort-keys.ts';
 
 /** Sets a typed value in an untyped column apart from raw bytes. It is not UTF-8, so no text starts with it. */
 const TYPED_MARK = Uint8Array.of(0xff, 0xfe, 0x9d, 0xc0, 0x5a, 0xf7, 0x81, 0xe3);
@@ -30,7 +31,7 @@ function memberForm({ vector, type }: VariantVector['members'][number]): Vector 
     return { ...vector, entries: memberForm({ vector: vector.entries, type }) as BytesVector };
   }
   const marks = plainText(constant(TYPED_MARK, BYTES, vector.length) as TextVector);
-  return joinKeys([marks, encodeSortKey(vector, type)]);
+  return joinRows([marks, encodeSortKey(vector, type)]);
 }
 
 function variantForm(vector: VariantVector): TextVector {

@@ -7,10 +7,11 @@ import { BYTES, type DataType } from '../../schema/types.ts';
 import { viewOf } from '../../vector/arrays.ts';
 import { packList } from '../../vector/compact.ts';
 import { fieldType } from '../../vector/concat.ts';
+import { joinRows } from '../../vector/join-rows.ts';
 import { plainText } from '../../vector/take.ts';
 import { mapMembers } from '../../vector/variants.ts';
 import { type BytesVector, bytesVector, type FixedVector, type TextVector, type Vector } from '../../vector/vector.ts';
-import { encodeSortKey, fixedWidthKeys, joinKeys, listKeys } from './sort-keys.ts';
+import { encodeSortKey, fixedWidthKeys, listKeys } from './sort-keys.ts';
 
 /** The type bytes of Pig's tuples. They are doubled in a key, which leaves a bit for a number's sign. */
 const TAGS: Record<DataType['kind'], number> = {
@@ -61,12 +62,12 @@ function encodeText(vector: TextVector, type: DataType): BytesVector {
   const [view, tag] = [viewOf(heads), (2 * TAGS[type.kind]) << 24];
   for (let row = 0; row < text.length; row++)
     view.setInt32(4 * row, tag | Math.min(text.ends[row] - text.starts[row], 0xffffff));
-  return joinKeys([fixedWidthKeys(heads, 4), encodeSortKey(text, BYTES)]);
+  return joinRows([fixedWidthKeys(heads, 4), encodeSortKey(text, BYTES)]);
 }
 
 function encodePresent(vector: Vector, type: DataType, inTuple: boolean): BytesVector {
   const tagged = (...parts: BytesVector[]): BytesVector =>
-    joinKeys([fixedWidthKeys(new Uint8Array(vector.length).fill(2 * TAGS[type.kind]), 1), ...parts]);
+    joinRows([fixedWidthKeys(new Uint8Array(vector.length).fill(2 * TAGS[type.kind]), 1), ...parts]);
   switch (vector.kind) {
     case 'variant':
       return plainText(mapMembers(vector, BYTES, (values, held) => encodePresent(values, held, inTuple)) as TextVector);
@@ -107,5 +108,5 @@ function encode(vector: Vector, type: DataType, inTuple: boolean): BytesVector {
 
 /** `inTuple` is for several keys, and for DISTINCT, which Pig serialises as one tuple. */
 export function encodeShuffleKeys(columns: Vector[], types: DataType[], inTuple: boolean): BytesVector {
-  return joinKeys(columns.map((column, i) => encode(column, types[i], inTuple)));
+  return joinRows(columns.map((column, i) => encode(column, types[i], inTuple)));
 }

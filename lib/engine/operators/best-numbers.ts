@@ -1,6 +1,6 @@
 import { withRoom } from '../../vector/arrays.ts';
 import { rowLoop } from '../../vector/generate.ts';
-import type { NumberVector } from '../../vector/vector.ts';
+import { isFixed, type Vector } from '../../vector/vector.ts';
 
 /** Past this many numbers in all, rows are let through unchecked. */
 const MAX_HELD = 2 ** 22;
@@ -46,10 +46,11 @@ export class BestNumbers {
     this.sign = descending ? -1 : 1;
   }
 
-  /** Takes the numbers in, and returns the rows that are among their group's first or tie with them. */
-  rowsInReach({ values, valid, length }: NumberVector, ids: Int32Array, groupCount: number): Int32Array | undefined {
+  /** Takes the numbers in, and returns the rows that are among their group's first or tie with them, if it can tell. */
+  rowsInReach(numbers: Vector, ids: Int32Array, groupCount: number): Int32Array | undefined {
     const { count } = this;
-    if (groupCount * count > MAX_HELD) return undefined;
+    if (groupCount * count > MAX_HELD || !isFixed(numbers) || numbers.kind === 'wideLong') return undefined;
+    const { values, valid, length } = numbers;
     this.heaps = withRoom(this.heaps, groupCount * count).fill(Number.POSITIVE_INFINITY, this.heaps.length);
     const [scores, rows] = [new Float64Array(values), new Int32Array(length)];
     score(length, scores, valid, this.sign);

@@ -1,3 +1,4 @@
+import { rowLoop } from '../../vector/generate.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { type BytesVector, fixedVector, type LongVector } from '../../vector/vector.ts';
 import { compareKeys } from '../keys/radix-sort.ts';
@@ -25,10 +26,13 @@ export async function rankOperator({ order, dense }: StepOf<'rank'>, context: Ta
   };
 }
 
+const addOffset = rowLoop<[Float64Array, number]>('addOffset', 'ranks, offset', 'ranks[i] += offset;');
+
 export function offsetRankOperator({ slot }: StepOf<'offsetRank'>): Operator {
   return eachBatch(({ length, columns }, { feed }) => {
     const offset = feed.offsets?.[slot] ?? 0;
-    const ranks = (columns[0] as LongVector).values.map((rank) => rank + offset);
+    const ranks = (columns[0] as LongVector).values.slice();
+    addOffset(length, ranks, offset);
     return { length, columns: columns.with(0, fixedVector('long', ranks, null)) };
   });
 }

@@ -1,39 +1,52 @@
 import { findReader } from '../../formats/registry.ts';
 import type { ScanBatch, TaskContext } from '../../vector/source.ts';
-import { take } from '../../vector/take.ts';
+import { take, takeInts } from '../../vector/take.ts';
 import type { Batch, Vector } from '../../vector/vector.ts';
 import { compileFilter } from '../expressions/compile.ts';
 import { columnsUsed } from '../plan/expr.ts';
 import type { Feed, ScanInput } from '../tasks/stage.ts';
 
-/** Decodes the filter's columns first, and the others only for the rows that pass. */
+/** Picks the rows that are worth decoding, by some of the columns. */
+export interface Sieve {
+  columns: number[];
+  /** For one task. The function that it gives returns nothing to keep every row. */
+  start(): (batch: Batch) => Int32Array | null | undefined;
+}
+
+/** Decodes the columns of the filter first, then those of the next step's sieve, each only for the rows that are left. */
 export async function prepareScan(
   scan: ScanInput,
   context: TaskContext,
+  next?: Sieve,
 ): Promise<(feed: Feed) => AsyncIterable<Batch>> {
   const read = typeof scan.reader === 'string' ? await findReader(scan.reader) : scan.reader;
-  const select = scan.filter && (await compileFilter(scan.filter, context));
-  const early = columnsUsed(scan.filter ? [scan.filter] : []);
+  const sieves = next ? [next] : [];
+  if (scan.filter) {
+    const select = await compileFilter(scan.filter, context);
+    sieves.unshift({ columns: columnsUsed([scan.filter]), start: () => select });
+  }
   const outputs = Array.from({ length: scan.outputCount }, (_, position) => position);
-  const late = outputs.filter((position) => !early.includes(position));
 
-  async function decode(batch: ScanBatch): Promise<Batch> {
-    if (!select) return { length: batch.length, columns: await batch.read(outputs, null) };
-    const columns: Vector[] = [];
-    (await batch.read(early, null)).forEach((column, i) => {
-      columns[early[i]] = column;
-    });
-    const rows = select({ length: batch.length, columns });
-    if (rows?.length === 0) return { length: 0, columns: [] };
-    for (const position of early)
-      if (rows && position < outputs.length) columns[position] = take(columns[position], rows);
-    (await batch.read(late, rows)).forEach((column, i) => {
-      columns[late[i]] = column;
-    });
-    return { length: rows?.length ?? batch.length, columns: columns.slice(0, outputs.length) };
+  async function decode(batch: ScanBatch, selects: ReturnType<Sieve['start']>[]): Promise<Batch> {
+    let [columns, rows, { length }] = [[] as Vector[], null as Int32Array | null, batch];
+    const fill = async (wanted: number[]): Promise<void> => {
+      const missing = wanted.filter((position) => !columns[position]);
+      for (const [i, column] of (await batch.read(missing, rows)).entries()) columns[missing[i]] = column;
+    };
+    for (const [i, select] of selects.entries()) {
+      await fill(sieves[i].columns);
+      const kept = select({ length, columns });
+      if (!kept) continue;
+      if (kept.length === 0) return { length: 0, columns: [] };
+      columns = columns.slice(0, outputs.length).map((column) => take(column, kept));
+      [rows, length] = [rows ? takeInts(rows, kept) : kept, kept.length];
+    }
+    await fill(outputs);
+    return { length, columns: columns.slice(0, outputs.length) };
   }
 
   return async function* ({ piece }) {
-    for await (const batch of read(scan.job, piece, context)) yield await decode(batch);
+    const selects = sieves.map((sieve) => sieve.start());
+    for await (const batch of read(scan.job, piece, context)) yield await decode(batch, selects);
   };
 }

@@ -10,16 +10,17 @@ import {
   type BytesVector,
   fixedVector,
   type IntVector,
-  isFixed,
   type Vector,
 } from '../../vector/vector.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { rowsWhere } from '../keys/buckets.ts';
 import { KeyTable } from '../keys/key-table.ts';
 import { compareKeys, sortRows } from '../keys/radix-sort.ts';
-import type { StepOf } from '../tasks/step.ts';
+import type { Expr } from '../plan/expr.ts';
+import type { SortOrder, StepOf } from '../tasks/step.ts';
 import { BestNumbers } from './best-numbers.ts';
 import type { Operator } from './operator.ts';
+import type { Sieve } from './scan.ts';
 import { compileOrder } from './sort.ts';
 
 /** Rows are weighed this many at a time, so that the first set a bound that spares sorting the rest. */
@@ -56,8 +57,7 @@ class Leaders {
     const ids = this.groups.insert({ length, columns: this.kernels.groupKeysOf(batch) });
     const all = { length, columns: [...columns, fixedVector('int', ids, null)] };
     const [first] = this.kernels.firstKeyOf(batch);
-    const near =
-      first && isFixed(first) && first.kind !== 'wideLong' && this.numbers.rowsInReach(first, ids, this.groups.size);
+    const near = first && this.numbers.rowsInReach(first, ids, this.groups.size);
     for (const slice of slicesOf(near ? takeBatch(all, near) : all, SLICE_ROWS)) {
       this.hold(this.withinBounds(slice));
       if (this.rowCount > 256 + 2 * this.step.count * this.groups.size) this.trim();
@@ -112,15 +112,28 @@ class Leaders {
   }
 }
 
+function firstNumberKey({ keys: [{ expr }], collation = 'value' }: SortOrder): Expr | undefined {
+  return collation === 'value' && ['int', 'long', 'float', 'double'].includes(expr.type.kind) ? expr : undefined;
+}
+
+/** Spares a scan decoding the rows whose first key is already beaten. */
+export function sieveOf({ order, groupKeys, count }: StepOf<'top'>): Sieve | undefined {
+  const key = firstNumberKey(order);
+  if (key?.op !== 'column' || groupKeys.length > 0) return undefined;
+  return {
+    columns: [key.index],
+    start() {
+      const numbers = new BestNumbers(count, order.keys[0].descending);
+      return ({ length, columns }) => numbers.rowsInReach(columns[key.index], new Int32Array(length), 1);
+    },
+  };
+}
+
 export async function topOperator(step: StepOf<'top'>, context: TaskContext): Promise<Operator> {
-  const {
-    keys: [{ expr }],
-    collation = 'value',
-  } = step.order;
-  const isNumber = collation === 'value' && ['int', 'long', 'float', 'double'].includes(expr.type.kind);
+  const firstKey = firstNumberKey(step.order);
   const kernels = {
     groupKeysOf: await compileExpressions(step.groupKeys, context),
-    firstKeyOf: await compileExpressions(isNumber ? [expr] : [], context),
+    firstKeyOf: await compileExpressions(firstKey ? [firstKey] : [], context),
     sortKeysOf: await compileOrder(step.order, context),
   };
   return async function* (batches) {

@@ -1,6 +1,7 @@
 import type { Span } from '../../diagnostics/diagnostic.ts';
 import { chooseRanges, type KeySample } from '../keys/ranges.ts';
 import type { TaskResult } from '../tasks/scheduler.ts';
+import { rowsOf } from '../tasks/stage.ts';
 import type { SortOrder } from '../tasks/step.ts';
 import { bytesOf, type Flow, withStep } from './flow.ts';
 import { type Partition, partitionBytes, partitionsOf } from './partition.ts';
@@ -8,6 +9,9 @@ import type { Runner } from './runner.ts';
 
 /** Ranges that come out too large because of this limit are split again. */
 const MAX_RANGES = 512;
+
+/** One thread sorts this many sooner than they can be dealt out to several. */
+const MAX_UNSPLIT_ROWS = 2 ** 19;
 
 export interface RangeShuffle {
   runner: Runner;
@@ -41,7 +45,8 @@ export async function shuffleByRange(flows: Flow[], shuffle: RangeShuffle, keysA
     results.push(await runner.materialise(withStep(flow, { kind: 'sampleKeys', order, span }), label));
   const partition = results.map((own) => own.flatMap(({ chunks }) => chunks));
   const bytes = partitionBytes(partition);
-  if (bytes <= runner.budget.maxPartitionBytes) return bytes === 0 ? [] : [{ partition, uniform: false }];
+  const isSmall = bytes <= runner.budget.maxPartitionBytes && rowsOf(partition.flat()) <= MAX_UNSPLIT_ROWS;
+  if (isSmall) return bytes === 0 ? [] : [{ partition, uniform: false }];
   return split(runner.flowsOf(partition, flows), results.flat(), shuffle);
 }
 

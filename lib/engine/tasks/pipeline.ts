@@ -39,7 +39,8 @@ export class Pipelines {
   }
 
   private async compile({ scan, steps }: Pipeline): Promise<CompiledPipeline> {
-    const read = scan ? await prepareScan(scan, this.context) : (feed: Feed) => this.readChunks(feed);
+    const sieve = steps[0]?.kind === 'top' ? (await import('../operators/top.ts')).sieveOf(steps[0]) : undefined;
+    const read = scan ? await prepareScan(scan, this.context, sieve) : (feed: Feed) => this.readChunks(feed);
     const readSide = (side: Side, task: TaskState): AsyncIterable<Batch> => this.readSide(side, task);
     const operators: Operator[] = [];
     for (const [i, step] of steps.entries()) {

@@ -68,14 +68,17 @@ function offsetIn(text: string): number {
 
 /** Minutes east of UTC at an instant, for an offset such as `+05:30`, an IANA name, or else the machine's zone. */
 export function instantOffsets(zone: string | undefined): (millis: number) => number {
-  if (zone === undefined) return (millis) => -new Date(millis).getTimezoneOffset() || 0;
+  if (zone === undefined) return onceADay((millis) => -new Date(millis).getTimezoneOffset() || 0);
   if (/^(UTC$|[+-])/.test(zone)) {
     const fixed = offsetIn(zone);
     return () => fixed;
   }
   const format = namedZone(zone);
-  const lookUp = (millis: number): number => (Math.abs(millis) < 8e15 ? offsetIn(format.format(millis)) : 0);
-  // A look-up is slow, and on most days the offset is the same at both ends.
+  return onceADay((millis) => (Math.abs(millis) < 8e15 ? offsetIn(format.format(millis)) : 0));
+}
+
+/** A look-up is slow, and on most days the offset is the same at both ends. */
+function onceADay(lookUp: (millis: number) => number): (millis: number) => number {
   const byDay = new Map<number, number | null>();
   return (millis) => {
     const day = Math.floor(millis / DAY);

@@ -4,6 +4,7 @@ import { pushLimits } from './limits.ts';
 import { dropUnseenOrder, sortFewerGroups } from './order.ts';
 import { prune } from './prune.ts';
 import { pushFilters } from './push-filters.ts';
+import { aggregateBeforeRepeating } from './repeated-rows.ts';
 import { shareExprs } from './share-exprs.ts';
 import { simplify } from './simplify.ts';
 import { useScanOrder } from './sorted-scans.ts';
@@ -19,6 +20,7 @@ const PASSES: ((roots: Plan[]) => Plan[])[] = [
   (roots) => pushFilters(roots, false),
   prune,
   simplify,
+  aggregateBeforeRepeating,
   dropUnseenOrder,
   useScanOrder,
   sortFewerGroups,

@@ -14,7 +14,7 @@ interface Branch {
 }
 
 /** What puts partial results together. An average is never split, so its one value is only picked out. */
-const COMBINED_BY: Record<AggregateName, AggregateName> = {
+export const COMBINED_BY: Record<AggregateName, AggregateName> = {
   count: 'sum',
   countAll: 'sum',
   sum: 'sum',

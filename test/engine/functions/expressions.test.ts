@@ -189,6 +189,9 @@ t.test('text functions on bytes agree with those on strings', async (t) => {
     'UPPER(a)': (a) => a.toUpperCase(),
     'LOWER(a)': (a) => a.toLowerCase(),
     'CONCAT(a, b)': (a, b) => a + b,
+    "CONCAT(a, '-', b, a, b, 'é', a, b)": (a, b) => `${a}-${b}${a}${b}é${a}${b}`,
+    "REPLACE(a, 'a', 'éé')": (a) => a.replaceAll('a', 'éé'),
+    "REPLACE(CONCAT(a, b), ' ,', '')": (a, b) => (a + b).replaceAll(' ,', ''),
     'INDEXOF(a, b, i)': (a, b, i) => (b === '' && /😀/.test(a) ? null : a.indexOf(b, i)),
     'LAST_INDEX_OF(a, b)': (a, b) => a.lastIndexOf(b),
     'ENDSWITH(a, b)': (a, b) => a.endsWith(b),
@@ -222,6 +225,32 @@ t.test('text functions on bytes agree with those on strings', async (t) => {
       );
     }
     t.pass(source);
+  }
+});
+
+t.test('every character changes case as it does in a string', async (t) => {
+  const fields = [{ name: 's', type: STRING }];
+  const chars = Array.from({ length: 0x2000 }, (_, i) => String.fromCharCode(i < 0x1000 ? i : i + 0xd00));
+  for (const [name, change] of Object.entries({ UPPER: (s) => s.toUpperCase(), LOWER: (s) => s.toLowerCase() })) {
+    const expr = await parseExpression(`${name}(s)`, fields);
+    // One odd character sends its whole batch the general way.
+    const isEven = (text) =>
+      change(text).length === text.length && Buffer.byteLength(change(text)) === Buffer.byteLength(text);
+    const even = chars.filter((char) => isEven(char) && char !== 'Σ');
+    for (const batch of [even, ...chars.filter((char) => !even.includes(char)).map((char) => [char])]) {
+      const texts = batch.map((char) => `aZ${char}`);
+      assert.deepEqual(
+        await evaluate(
+          expr,
+          fromRows(
+            texts.map((text) => [text]),
+            fields,
+          ),
+        ),
+        texts.map(change),
+      );
+    }
+    t.ok(even.length > 7000, name);
   }
 });
 

@@ -94,6 +94,10 @@ const PLANS: Record<string, [script: string, steps: string, ...texts: string[]]>
     'in key order',
   ],
   'a sort that nothing sees': ['o = ORDER a BY d; r = FOREACH (GROUP o ALL) GENERATE MAX(o.l);', 'scan aggregate'],
+  'a cube repeats groups, not rows': [
+    'r = FOREACH (CUBE a BY CUBE(s, i)) GENERATE group, COUNT(cube), AVG(cube.l);',
+    'scan aggregate flatten aggregate',
+  ],
   'a limit before a function': ['b = FOREACH a GENERATE UPPER(s); r = LIMIT b 2;', 'scan limit limit', 'limit: 2'],
   'collected without a hint': ['r = FOREACH (GROUP by_ij BY i) GENERATE COUNT(by_ij);', 'scan aggregate', 'collected'],
   'a hint that does not hold': [

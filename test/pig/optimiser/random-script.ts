@@ -192,6 +192,16 @@ class Writer {
     return summarise();
   }
 
+  private cube(input: Relation): Relation {
+    const { dice } = this;
+    const [columns, alias, block] = [input.terms.filter(isColumn), `g${this.names++}`, []];
+    const dimensions = dice.some(columns, 2);
+    this.statements.push(`${alias} = CUBE ${input.alias} BY ${dice.pick(['CUBE', 'ROLLUP'])}(${list(dimensions)});`);
+    const keys = dimensions.map(({ kind }, i) => ({ text: dimensions.length > 1 ? `group.$${i}` : 'group', kind }));
+    const summaries = Array.from({ length: 1 + dice.below(2) }, () => this.summary('cube', columns, false, block));
+    return this.foreach({ alias, isOrdered: false, joins: input.joins }, [...keys, ...summaries], block.join(' '));
+  }
+
   private topRows(grouped: string, input: Relation, isOrdered: boolean): Relation {
     const columns = input.terms.filter(isColumn);
     const kept = this.dice.some(columns, 3);
@@ -323,7 +333,7 @@ class Writer {
       this.order,
       this.limit,
     ];
-    const rare = [this.rank, this.flatten, this.filterByScalar];
+    const rare = [this.rank, this.cube, this.flatten, this.filterByScalar];
     return dice.pick([filter, filter, filter, project, project, distinct, ...others, ...rare]).call(this, input);
   }
 }

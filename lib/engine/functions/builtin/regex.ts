@@ -1,8 +1,14 @@
 import { OPEN_RECORD, STRING } from '../../../schema/types.ts';
-import { flagOption, scalar, vectorised } from '../definition.ts';
+import { plainText } from '../../../vector/take.ts';
+import { encodeText } from '../../../vector/utf8.ts';
+import type { TextVector } from '../../../vector/vector.ts';
+import { constantArgument, flagOption, type RowFunction, scalar, vectorised } from '../definition.ts';
 import { badValue, discarding } from '../failure.ts';
 import { compilePattern, tryPattern } from '../java/pattern.ts';
 import { bagWith, chararray, int } from '../parameters.ts';
+import { rowKernel } from '../row-kernel.ts';
+import { replaceAll } from '../text/edit.ts';
+import { plainPattern } from '../text/literal-pattern.ts';
 import { asBags, asOpenTuples, textListKernel } from '../text/text-lists.ts';
 
 export const REGEX_EXTRACT = scalar({
@@ -57,17 +63,20 @@ export const REGEX_SEARCH = vectorised({
   run: (args, length) => asBags(textListKernel(firstGroups, [STRING, STRING])(args, length)),
 });
 
-export const REPLACE = scalar({
+export const REPLACE = vectorised({
   doc: 'The text with every match of a pattern replaced. In the replacement, `$1` stands for a group.',
   takes: [chararray, chararray, chararray],
   gives: chararray,
   prepare: (call, context) => {
+    const [plain, replacement] = [plainPattern(constantArgument(call, 1)), constantArgument(call, 2)];
+    if (plain && typeof replacement === 'string' && !/[\\$]/.test(replacement)) {
+      return ([text]) => replaceAll(plainText(text as TextVector), plain, encodeText(replacement));
+    }
     const discard = discarding(call, context, 'its pattern or replacement is malformed');
-    return (text, source, replacement) => {
-      const pattern = tryPattern(source);
-      return pattern instanceof Error
-        ? discard(source)
-        : (pattern.replaceAll(text, replacement) ?? discard(replacement));
+    const replace = (text: string, regex: string, template: string): string | null => {
+      const pattern = tryPattern(regex);
+      return pattern instanceof Error ? discard(regex) : (pattern.replaceAll(text, template) ?? discard(template));
     };
+    return rowKernel(replace as RowFunction, [STRING, STRING, STRING], STRING);
   },
 });

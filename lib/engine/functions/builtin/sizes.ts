@@ -1,5 +1,6 @@
 import { BOOL, type DataType, INT, LONG, OPEN_RECORD, sameType } from '../../../schema/types.ts';
 import { viewOf } from '../../../vector/arrays.ts';
+import { rowLoop } from '../../../vector/generate.ts';
 import { constant, plainText, withNulls } from '../../../vector/take.ts';
 import { mapByType } from '../../../vector/variants.ts';
 import { fixedVector, type ListVector, type TextVector, type Vector } from '../../../vector/vector.ts';
@@ -8,7 +9,7 @@ import { type FunctionDefinition, overloaded, shorthand, vectorised } from '../d
 import { describeType } from '../describe.ts';
 import { badValue } from '../failure.ts';
 import { anything, bag, bytearray, chararray, double, map, type Parameter, tuple } from '../parameters.ts';
-import { countUnits } from '../row-reader.ts';
+import { countUnits } from '../text/units.ts';
 
 function extents({ starts, ends, valid }: Pick<ListVector, 'starts' | 'ends' | 'valid'>): Vector {
   const sizes = new Float64Array(starts.length);
@@ -16,16 +17,17 @@ function extents({ starts, ends, valid }: Pick<ListVector, 'starts' | 'ends' | '
   return fixedVector('long', sizes, valid);
 }
 
+const measure = rowLoop<[DataView, Int32Array, Int32Array, Float64Array]>(
+  'measure',
+  'view, starts, ends, sizes',
+  'sizes[i] = countUnits(view, starts[i], ends[i]);',
+  { countUnits },
+);
+
 function textLengths(text: TextVector): Vector {
   const { data, starts, ends, valid } = plainText(text);
   const sizes = new Float64Array(text.length);
-  const view = viewOf(data);
-  for (let row = 0; row < sizes.length; row++) {
-    const end = ends[row];
-    let at = starts[row];
-    while (at + 4 <= end && (view.getInt32(at, true) & 0x8080_8080) === 0) at += 4;
-    sizes[row] = at - starts[row] + countUnits(data, at, end);
-  }
+  measure(sizes.length, viewOf(data), starts, ends, sizes);
   return fixedVector('long', sizes, valid);
 }
 

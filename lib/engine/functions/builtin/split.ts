@@ -7,7 +7,7 @@ import type { RecordVector, TextVector } from '../../../vector/vector.ts';
 import { type Call, constantArgument, vectorised } from '../definition.ts';
 import { discarding } from '../failure.ts';
 import { bagWith, chararray, int, OPEN_BAG, tupleOf } from '../parameters.ts';
-import { literalPieces } from '../text/literal-pattern.ts';
+import { plainPattern } from '../text/literal-pattern.ts';
 import { splitAt, tokens } from '../text/pieces.ts';
 import { asBags, asOpenTuples, type TextListKernel, textListKernel } from '../text/text-lists.ts';
 
@@ -45,9 +45,11 @@ export const TOKENIZE = vectorised({
 });
 
 async function splitter(call: Call, context: TaskContext): Promise<TextListKernel> {
-  const [separator, limit] = [constantArgument(call, 1), call.args.length > 2 ? constantArgument(call, 2) : 0];
-  const [plain, ...more] = (typeof separator === 'string' && literalPieces(separator)) || [];
-  if (plain?.length && more.length === 0 && typeof limit === 'number') {
+  const [plain, limit] = [
+    plainPattern(constantArgument(call, 1)),
+    call.args.length > 2 ? constantArgument(call, 2) : 0,
+  ];
+  if (plain && typeof limit === 'number') {
     return ([text]) => splitAt(plainText(text as TextVector), plain, limit);
   }
   const { tryPattern } = await import('../java/pattern.ts');

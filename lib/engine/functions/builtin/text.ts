@@ -1,12 +1,15 @@
 import { printTextVector } from '../../../formats/pig-text/print.ts';
 import { BYTES } from '../../../schema/types.ts';
+import { joinRows } from '../../../vector/join-rows.ts';
+import { jointValidity } from '../../../vector/rows.ts';
 import { plainText } from '../../../vector/take.ts';
 import type { BytesVector, IntVector, TextVector, Vector } from '../../../vector/vector.ts';
 import { type FunctionDefinition, overloaded, type RowFunction, scalar, vectorised } from '../definition.ts';
 import { equalsIgnoreCase, lowerChar, upperChar, wellFormed } from '../java/strings.ts';
 import { anything, boolean, bytearray, chararray, int } from '../parameters.ts';
 import { rowKernel } from '../row-kernel.ts';
-import { concatenate, flipAsciiCase, trim } from '../text/edit.ts';
+import { trim } from '../text/edit.ts';
+import { CaseChanger } from '../text/letter-case.ts';
 import { firstIndexes, hasAffix, lastIndexes, substrings } from '../text/positions.ts';
 import { javaText } from '../values.ts';
 
@@ -14,12 +17,17 @@ import { javaText } from '../values.ts';
 const bytesOf = (vector: Vector): BytesVector =>
   vector.kind === 'variant' ? printTextVector(vector, BYTES) : plainText(vector as TextVector);
 
+function concatenate(parts: Vector[]): Vector {
+  const texts = parts.map((part) => (part.kind === 'dictionary' ? part : bytesOf(part)));
+  return { ...joinRows(texts), valid: jointValidity(texts) };
+}
+
 export const StringConcat = vectorised({
   doc: '`CONCAT` for chararray.',
   takes: [chararray, chararray],
   rest: chararray,
   gives: chararray,
-  run: (parts) => concatenate(parts.map(bytesOf)),
+  run: concatenate,
 });
 
 export const CONCAT = overloaded({ doc: 'Its arguments end to end; null if any is.' }, [
@@ -28,7 +36,7 @@ export const CONCAT = overloaded({ doc: 'Its arguments end to end; null if any i
     takes: [bytearray, bytearray],
     rest: bytearray,
     gives: bytearray,
-    run: (parts) => concatenate(parts.map(bytesOf)),
+    run: concatenate,
   }),
 ]);
 
@@ -38,7 +46,10 @@ function changingCase(doc: string, firstLetter: string, change: (text: string) =
     doc,
     takes: [chararray],
     gives: chararray,
-    run: (args, length) => flipAsciiCase(bytesOf(args[0]), firstLetter.charCodeAt(0)) ?? general(args, length),
+    prepare: () => {
+      const changer = new CaseChanger(firstLetter, change);
+      return (args, length) => changer.apply(bytesOf(args[0])) ?? general(args, length);
+    },
   });
 }
 

@@ -1,7 +1,10 @@
 import { copyBytes, viewOf } from '../../../vector/arrays.ts';
-import { checkExtent, packBytes } from '../../../vector/compact.ts';
+import { checkExtent } from '../../../vector/compact.ts';
+import { rowLoop } from '../../../vector/generate.ts';
 import { jointValidity } from '../../../vector/rows.ts';
-import { type BytesVector, bytesVector, type ListVector, packedBytesVector } from '../../../vector/vector.ts';
+import { totalLength } from '../../../vector/total-length.ts';
+import { type BytesVector, type ListVector, packedBytesVector } from '../../../vector/vector.ts';
+import { splitAt } from './pieces.ts';
 
 /** Leaves out bytes from `lowest` to a space, at one end or both. No bytes are copied. */
 export function trim(text: BytesVector, lowest: number, sides: 'left' | 'right' | 'both'): BytesVector {
@@ -17,23 +20,6 @@ export function trim(text: BytesVector, lowest: number, sides: 'left' | 'right' 
     ends[row] = end;
   }
   return { ...text, starts, ends };
-}
-
-/** Flips the case of the 26 letters from `first` on. Undefined unless all the text is ASCII. */
-export function flipAsciiCase(text: BytesVector, first: number): BytesVector | undefined {
-  const { data, starts, ends, valid } = packBytes(text);
-  // Four bytes at a time: an addition carries into a byte's top bit if the byte is at or above a bound.
-  const words = new Int32Array(Math.ceil(data.length / 4));
-  const flipped = new Uint8Array(words.buffer, 0, data.length);
-  flipped.set(data);
-  const [fromFirst, pastLast] = [first, first + 26].map((bound) => Math.imul(0x80 - bound, 0x0101_0101));
-  let seen = 0;
-  for (let i = 0; i < words.length; i++) {
-    const word = words[i];
-    seen |= word;
-    words[i] = word ^ ((((word + fromFirst) ^ (word + pastLast)) >> 2) & 0x2020_2020);
-  }
-  return (seen & 0x8080_8080) === 0 ? bytesVector(flipped, starts, ends, valid) : undefined;
 }
 
 /** Each list's texts with its row's delimiter between them. As in Pig, none follows texts that are empty at the start. */
@@ -61,23 +47,26 @@ export function join(lists: ListVector, texts: BytesVector, delimiters: BytesVec
   return packedBytesVector(data, offsets, jointValidity([lists, delimiters]));
 }
 
-export function concatenate(parts: BytesVector[]): BytesVector {
-  const { length } = parts[0];
-  const offsets = new Int32Array(length + 1);
-  let size = 0;
-  for (let row = 0; row < length; row++) {
-    for (let i = 0; i < parts.length; i++) size += parts[i].ends[row] - parts[i].starts[row];
-    offsets[row + 1] = size;
-  }
+/** Every occurrence of `part`, which is not empty, becomes `replacement`. */
+export function replaceAll(text: BytesVector, part: Uint8Array, replacement: Uint8Array): BytesVector {
+  const { items, starts, ends, length, valid } = splitAt(text, part, -1);
+  const pieces = items as BytesVector;
+  const size = totalLength(pieces) + pieces.length * replacement.length;
   checkExtent(size);
-  const data = new Uint8Array(size);
-  const [to, filled] = [viewOf(data), offsets.slice()];
-  for (const { data: bytes, starts, ends } of parts) {
-    const from = viewOf(bytes);
-    for (let row = 0; row < length; row++) {
-      copyBytes(from, starts[row], ends[row], to, filled[row]);
-      filled[row] += ends[row] - starts[row];
-    }
-  }
-  return packedBytesVector(data, offsets, jointValidity(parts));
+  const [data, offsets] = [new Uint8Array(size), new Int32Array(length + 1)];
+  const [from, between, to] = [pieces.data, replacement, data].map(viewOf);
+  joinPieces(length, starts, ends, from, pieces.starts, pieces.ends, between, to, offsets);
+  return packedBytesVector(data, offsets, valid);
 }
+
+const joinPieces = rowLoop<[Int32Array, Int32Array, DataView, Int32Array, Int32Array, DataView, DataView, Int32Array]>(
+  'joinPieces',
+  'firsts, lasts, from, starts, ends, between, to, offsets',
+  `for (let piece = firsts[i], first = piece, last = lasts[i]; piece < last; piece++) {
+    if (piece > first) { copyBytes(between, 0, between.byteLength, to, carry); carry += between.byteLength; }
+    copyBytes(from, starts[piece], ends[piece], to, carry);
+    carry += ends[piece] - starts[piece];
+  }
+  offsets[i + 1] = carry;`,
+  { copyBytes },
+);

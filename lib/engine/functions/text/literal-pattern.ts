@@ -11,3 +11,9 @@ export function literalPieces(pattern: string): Uint8Array[] | undefined {
   }
   return pieces.map(encodeText);
 }
+
+/** The text that a pattern matches, if it is known and matches nothing else. It is never empty. */
+export function plainPattern(pattern: unknown): Uint8Array | undefined {
+  const [plain, ...more] = (typeof pattern === 'string' && literalPieces(pattern)) || [];
+  return plain?.length && more.length === 0 ? plain : undefined;
+}

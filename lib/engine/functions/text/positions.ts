@@ -1,35 +1,21 @@
+import { viewOf } from '../../../vector/arrays.ts';
 import { jointValidity } from '../../../vector/rows.ts';
 import { type BytesVector, fixedVector, type IntVector, type Vector } from '../../../vector/vector.ts';
-import { countUnits } from '../row-reader.ts';
 import { findBytes, hasBytesAt } from './search.ts';
+import { advance, countUnits, INSIDE_PAIR, TOO_SHORT } from './units.ts';
 
 // Positions count UTF-16 units, as in Java, while the text stays UTF-8.
 
-const TOO_SHORT = -1;
-const INSIDE_PAIR = -2;
-
-/** The offset that is `units` past `start`. */
-function advance(data: Uint8Array, start: number, end: number, units: number): number {
-  let at = start;
-  let left = units;
-  while (left > 0 && at < end) {
-    const lead = data[at++];
-    left -= lead >= 0xf0 ? 2 : 1;
-    if (lead >= 0x80) while (at < end && (data[at] & 0xc0) === 0x80) at++;
-  }
-  return left === 0 ? at : left > 0 ? TOO_SHORT : INSIDE_PAIR;
-}
-
 /** Shares the text's bytes. Undefined if a cut falls between the halves of a surrogate pair. */
 export function substrings(text: BytesVector, from: IntVector, to: IntVector): BytesVector | undefined {
-  const { data, length } = text;
+  const [{ length }, view] = [text, viewOf(text.data)];
   const [starts, ends] = [new Int32Array(length), new Int32Array(length)];
   const valid = jointValidity([text, from, to])?.slice() ?? new Uint8Array(length).fill(1);
   for (let row = 0; row < length; row++) {
     const first = from.values[row];
     const count = to.values[row] - first;
-    const start = first < 0 || count < 0 ? TOO_SHORT : advance(data, text.starts[row], text.ends[row], first);
-    const end = start < 0 ? start : advance(data, start, text.ends[row], count);
+    const start = first < 0 || count < 0 ? TOO_SHORT : advance(view, text.starts[row], text.ends[row], first);
+    const end = start < 0 ? start : advance(view, start, text.ends[row], count);
     if (end === INSIDE_PAIR) return undefined;
     if (start === TOO_SHORT) valid[row] = 0;
     else {
@@ -41,12 +27,12 @@ export function substrings(text: BytesVector, from: IntVector, to: IntVector): B
 }
 
 export function firstIndexes(text: BytesVector, part: BytesVector, from: IntVector | undefined): Vector {
-  const { data, starts, ends } = text;
+  const [{ data, starts, ends }, view] = [text, viewOf(text.data)];
   const values = new Int32Array(text.length);
   for (let row = 0; row < values.length; row++) {
     const skipped = from ? Math.max(0, from.values[row]) : 0;
-    let start = advance(data, starts[row], ends[row], skipped);
-    if (start === INSIDE_PAIR) start = advance(data, starts[row], ends[row], skipped + 1);
+    let start = advance(view, starts[row], ends[row], skipped);
+    if (start === INSIDE_PAIR) start = advance(view, starts[row], ends[row], skipped + 1);
     const found = findBytes(
       data,
       start < 0 ? ends[row] : start,
@@ -55,18 +41,18 @@ export function firstIndexes(text: BytesVector, part: BytesVector, from: IntVect
       part.starts[row],
       part.ends[row],
     );
-    values[row] = found < 0 ? -1 : countUnits(data, starts[row], found);
+    values[row] = found < 0 ? -1 : countUnits(view, starts[row], found);
   }
   return fixedVector('int', values, jointValidity(from ? [text, part, from] : [text, part]));
 }
 
 export function lastIndexes(text: BytesVector, part: BytesVector): Vector {
-  const { data, starts, ends } = text;
+  const [{ data, starts, ends }, view] = [text, viewOf(text.data)];
   const values = new Int32Array(text.length);
   for (let row = 0; row < values.length; row++) {
     let at = ends[row] - (part.ends[row] - part.starts[row]);
     while (at >= starts[row] && !hasBytesAt(data, at, part.data, part.starts[row], part.ends[row])) at--;
-    values[row] = at < starts[row] ? -1 : countUnits(data, starts[row], at);
+    values[row] = at < starts[row] ? -1 : countUnits(view, starts[row], at);
   }
   return fixedVector('int', values, jointValidity([text, part]));
 }
