@@ -28,9 +28,11 @@ export class Groups {
   assign(keys: Batch): Int32Array {
     // Untyped values show their repeats only in the form that they are looked up in.
     const forms = keys.columns.map((column, i) =>
-      column.kind === 'variant' ? keyForm(column, this.types[i]) : column,
+      column.kind === 'variant' && this.types[i].kind === 'bytes' ? keyForm(column, this.types[i]) : column,
     );
-    return onceForRepeats(keys, (rows) => this.assignAscending(rows) ?? this.assignByHash(rows), forms);
+    const lookUp = (rows: Batch): Int32Array =>
+      this.assignAscending(rows) ?? this.assignByHash(rows, rows === keys ? forms : rows.columns);
+    return onceForRepeats(keys, lookUp, forms);
   }
 
   /** While whole numbers only ever rise, as they do from a sorted table, each is new or the last, and needs no hashing. */
@@ -46,11 +48,11 @@ export class Groups {
     return ids;
   }
 
-  private assignByHash(keys: Batch): Int32Array {
+  private assignByHash(keys: Batch, forms: Vector[]): Int32Array {
     if (this.greatest !== undefined) for (const piece of this.pieces) this.table.insert(piece);
     this.greatest = undefined;
     const firstRows = new Int32Array(keys.length);
-    const ids = this.table.idsOf(keys, firstRows);
+    const ids = this.table.idsOf({ length: keys.length, columns: forms }, firstRows);
     const length = this.table.size - this.size;
     const fresh = length === keys.length ? keys : takeBatch(keys, firstRows.subarray(0, length));
     this.remember(length * 4 < keys.length ? compactBatch(fresh) : fresh);

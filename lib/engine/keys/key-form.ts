@@ -1,8 +1,8 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
-import { concat } from '../../vector/concat.ts';
 import { conform } from '../../vector/conform.ts';
 import { joinRows } from '../../vector/join-rows.ts';
-import { constant, plainText, takeOrNull } from '../../vector/take.ts';
+import { constant } from '../../vector/take.ts';
+import { mapMembers } from '../../vector/variants.ts';
 import {
   type BytesVector,
   type FixedVector,
@@ -11,7 +11,7 @@ import {
   type VariantVector,
   type Vector,
 } from '../../vector/vector.ts';
-import { encodeSortKey, rowsInMembers } from './sort-keys.ts';
+import { encodeSortKey } from './sort-keys.ts';
 
 /** Sets a typed value in an untyped column apart from raw bytes. It is not UTF-8, so no text starts with it. */
 const TYPED_MARK = Uint8Array.of(0xff, 0xfe, 0x9d, 0xc0, 0x5a, 0xf7, 0x81, 0xe3);
@@ -25,19 +25,16 @@ export function keyForm(column: Vector, type: DataType): FixedVector | TextVecto
   return vector.kind === 'variant' ? variantForm(vector) : { ...encodeSortKey(vector, type), valid: vector.valid };
 }
 
-function memberForm({ vector, type }: VariantVector['members'][number]): Vector {
+function memberForm(vector: Vector, type: DataType): Vector {
   if (type.kind === 'bytes') return vector;
   if (vector.kind === 'dictionary' && vector.entries.length < vector.length) {
-    return { ...vector, entries: memberForm({ vector: vector.entries, type }) as BytesVector };
+    return { ...vector, entries: memberForm(vector.entries, type) as BytesVector };
   }
-  const marks = plainText(constant(TYPED_MARK, BYTES, vector.length) as TextVector);
+  const marks = constant(TYPED_MARK, BYTES, vector.length) as TextVector;
   return joinRows([marks, encodeSortKey(vector, type)]);
 }
 
-function variantForm(vector: VariantVector): TextVector {
-  const forms = vector.members.map(memberForm);
-  return takeOrNull(concat(forms, BYTES), rowsInMembers(vector), BYTES) as TextVector;
-}
+const variantForm = (vector: VariantVector): TextVector => mapMembers(vector, BYTES, memberForm) as TextVector;
 
 /** For each row, 0 if its key holds a null, even as a member of a record; null if none does. */
 export function keysWithoutNulls(columns: readonly Vector[]): Uint8Array | null {

@@ -3,13 +3,14 @@
  * body, and is never a prefix of another, so keys can be joined, and inverted for descending order.
  */
 import { BYTES, type DataType } from '../../schema/types.ts';
-import { viewOf } from '../../vector/arrays.ts';
-import { packBytes, packList, shifted } from '../../vector/compact.ts';
+import { rowRange, viewOf } from '../../vector/arrays.ts';
+import { packBytes, packList } from '../../vector/compact.ts';
 import { concat, fieldType } from '../../vector/concat.ts';
 import { rowLoop } from '../../vector/generate.ts';
 import { joinRows } from '../../vector/join-rows.ts';
 import { itemTypeOf } from '../../vector/read.ts';
 import { plainText, take } from '../../vector/take.ts';
+import { mapMembers } from '../../vector/variants.ts';
 import {
   type BytesVector,
   bytesVector,
@@ -154,18 +155,10 @@ export function listKeys({ starts, ends, valid }: ListVector, itemKeys: BytesVec
   return joinRows([encodeNumbers(sizes, rank), bodies]);
 }
 
-/** Where each row's value would be if the members were laid end to end; -1 for a null. */
-export function rowsInMembers({ members, tags, slots, valid, length }: VariantVector): Int32Array {
-  const [firsts, rows] = [new Int32Array(members.length), new Int32Array(length)];
-  for (let tag = 1; tag < members.length; tag++) firsts[tag] = firsts[tag - 1] + members[tag - 1].vector.length;
-  for (let row = 0; row < length; row++)
-    rows[row] = valid !== null && valid[row] === 0 ? -1 : firsts[tags[row]] + slots[row];
-  return rows;
-}
-
 function encodeVariants(variant: VariantVector): BytesVector {
+  const keys = plainText(mapMembers(variant, BYTES, (values, type) => encodeSortKey(values, type)) as TextVector);
+  if (!keys.valid) return keys;
+  const places = rowRange(1, keys.length + 1);
   const nullKey = fixedWidthKeys(Uint8Array.of(0), 1);
-  const keys = concat([nullKey, ...variant.members.map(({ vector, type }) => encodeSortKey(vector, type))], BYTES);
-  const rows = rowsInMembers(variant);
-  return take(keys as BytesVector, shifted(rows, 1, rows));
+  return take(concat([nullKey, { ...keys, valid: null }], BYTES) as BytesVector, clearNulls(places, keys.valid));
 }

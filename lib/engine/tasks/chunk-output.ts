@@ -10,8 +10,10 @@ import { packBatch } from '../../vector/wire.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { bucketRows } from '../keys/buckets.ts';
 import { hashPartitions } from '../keys/hash.ts';
+import { onceForRepeats } from '../keys/key-table.ts';
 import { rangeFinder } from '../keys/ranges.ts';
 import { compileOrder } from '../operators/sort.ts';
+import { columnsUsed } from '../plan/expr.ts';
 import { type PackedChunk, type Partitioning, type StageOutput, UNSPLIT } from './stage.ts';
 
 /** Unsplit chunks need only be large enough that their headers do not count. */
@@ -40,7 +42,20 @@ const pack = (batch: Batch, partition: number): PackedChunk => ({
 async function compilePartitioner(partitioning: Partitioning, context: TaskContext): Promise<Partitioner> {
   if (partitioning.kind === 'range') {
     const [keysOf, findRanges] = [await compileOrder(partitioning.order, context), rangeFinder(partitioning.bounds)];
-    return { count: partitioning.bounds.length + 1, partitionsOf: (batch) => findRanges(keysOf(batch)) };
+    const exprs = partitioning.order.keys.map(({ expr }) => expr);
+    const rangesOf = (batch: Batch): Int32Array => findRanges(keysOf(batch));
+    const used = exprs.every(({ op }) => op === 'column') ? columnsUsed(exprs) : undefined;
+    return {
+      count: partitioning.bounds.length + 1,
+      partitionsOf: (batch) =>
+        used
+          ? onceForRepeats(
+              batch,
+              rangesOf,
+              used.map((i) => batch.columns[i]),
+            )
+          : rangesOf(batch),
+    };
   }
   const { keys, count, seed } = partitioning;
   const evaluate = await compileExpressions(keys, context);

@@ -1,6 +1,6 @@
 import { remembering } from '../../../vector/remembering.ts';
 import type { DateTime } from '../../../vector/value.ts';
-import { localTime, millisecondOf } from './calendar.ts';
+import { DAY, HOUR, localTime, MINUTE, millisecondOf } from './calendar.ts';
 import { FIELDS, isInWords, isYear, type Token, tokenise } from './pattern-tokens.ts';
 
 type Printer = (local: number, offset: number) => string;
@@ -28,13 +28,31 @@ function printerOf(token: Token): Printer {
   return (local) => padded(of(local), count);
 }
 
+/** The time for which each letter of the clock prints the same. The others do so for a day. */
+const STEADY_FOR: Record<string, number> = {
+  a: HOUR,
+  H: HOUR,
+  h: HOUR,
+  K: HOUR,
+  k: HOUR,
+  m: MINUTE,
+  s: 1,
+  S: 1,
+  Z: 1,
+  z: 1,
+};
+
 /** Prints datetimes by one of Joda's patterns, in English. */
-export const datePrinter = remembering((pattern) => {
-  const printers = tokenise(pattern).map(printerOf);
-  return (time: DateTime): string => {
-    const local = localTime(time);
+export const datePrinter = remembering((pattern): ((time: DateTime) => string) => {
+  const tokens = tokenise(pattern);
+  const printers = tokens.map(printerOf);
+  const print = (local: number, offset: number): string => {
     let text = '';
-    for (const print of printers) text += print(local, time.offset);
+    for (const printer of printers) text += printer(local, offset);
     return text;
   };
+  const unit = tokens.reduce((least, { letter = '' }) => Math.min(least, STEADY_FOR[letter] ?? DAY), DAY);
+  if (unit === 1) return (time) => print(localTime(time), time.offset);
+  const printUnit = remembering((count: number) => print(count * unit, 0));
+  return (time) => printUnit(Math.floor(localTime(time) / unit));
 });
