@@ -1,5 +1,6 @@
 import { typesOf } from '../../schema/types.ts';
 import { gather } from '../../vector/coalesce.ts';
+import { mergeEntries } from '../../vector/hashing/merge-entries.ts';
 import { constant, takeOrNull } from '../../vector/take.ts';
 import { BATCH_ROWS, type Batch, type Vector } from '../../vector/vector.ts';
 import { compileExpressions } from '../expressions/compile.ts';
@@ -17,7 +18,8 @@ export async function joinOperator(step: StepOf<'join'>, context: OperatorContex
   let shared: Promise<{ rows: Batch; table: JoinTable }> | undefined;
 
   async function load(task: TaskState): Promise<{ rows: Batch; table: JoinTable }> {
-    const rows = await gather(context.readSide(build, task), build.types);
+    const { length, columns } = await gather(context.readSide(build, task), build.types);
+    const rows = { length, columns: columns.map(mergeEntries) };
     return { rows, table: new JoinTable({ length: rows.length, columns: buildKeys(rows) }, typesOf(step.buildKeys)) };
   }
 

@@ -4,7 +4,6 @@ import { ascending, leadingColumns } from '../plan/expr.ts';
 import type { PlanOf } from '../plan/plan.ts';
 import { chunkFeed, type Flow, flowOfFeeds, withStep } from './flow.ts';
 import { shuffleByHash } from './hash-shuffle.ts';
-import { partitionBytes } from './partition.ts';
 import type { Runner } from './runner.ts';
 import { alignedInPigOrder } from './scan.ts';
 import { sortFlow } from './sort.ts';
@@ -18,7 +17,7 @@ export async function aggregateFlow(plan: PlanOf<'aggregate'>, input: Flow, runn
   if (input.aligned) groups = { ...withStep(input, { ...step, phase: 'whole' }, types), aligned: false };
   else {
     const partial = withStep(input, { ...step, phase: 'partial' }, partialTypes(plan));
-    const shuffle = { runner, label: 'group', heldBytes: partitionBytes };
+    const shuffle = { runner, label: 'group', heldBytes: ([size]: number[]): number => size };
     const partitions = await shuffleByHash([{ flow: partial, keys: keyColumns }], shuffle);
     const shuffled = flowOfFeeds(
       partitions.map(([chunks]) => chunkFeed(chunks)),

@@ -15,8 +15,8 @@ export interface ShuffleInput {
 interface Shuffle {
   runner: Runner;
   label: string;
-  /** How much of a partition its task holds in memory. */
-  heldBytes(partition: Partition): number;
+  /** How much a task holds in memory, given the size of each input's share. */
+  heldBytes(sizes: number[]): number;
 }
 
 /** Brings rows with equal keys together, in partitions that each fit in memory unless one key alone does not. */
@@ -24,8 +24,14 @@ export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, se
   const { runner, label } = shuffle;
   const { maxPartitionBytes } = runner.budget;
   const taskBytes = maxPartitionBytes / 16;
-  const estimate = inputs.reduce((sum, { flow }) => sum + bytesOf(flow), 0);
-  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(estimate / (maxPartitionBytes / 6))));
+  const sizes = inputs.map(({ flow }) => bytesOf(flow));
+  // What is held should stay in the processor's cache. What streams past it only needs enough tasks.
+  const wanted =
+    Math.max(
+      6 * shuffle.heldBytes(sizes),
+      sizes.reduce((sum, size) => sum + size),
+    ) / maxPartitionBytes;
+  const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(wanted)));
   const hashOf = (keys: Expr[], splitFrom: number): Partitioning => ({ kind: 'hash', keys, count, seed, splitFrom });
 
   // Most aggregates leave so little that splitting it would cost more than the work that is left.
@@ -47,7 +53,7 @@ export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, se
     const partition = inputs.map((_, i) => run.flatMap((member) => member[i]));
     // A partition that a second split has barely shrunk is mostly one key.
     const stuck = seed > 0 && partitionBytes(partition) > 0.9 * total;
-    if (stuck || shuffle.heldBytes(partition) <= maxPartitionBytes) fitting.push(partition);
+    if (stuck || shuffle.heldBytes(partition.map(sizeOf)) <= maxPartitionBytes) fitting.push(partition);
     else {
       const again = inputs.map(({ flow, keys }, i) => ({ flow: runner.flowOf(partition[i], flow.types), keys }));
       fitting.push(...(await shuffleByHash(again, shuffle, seed + 1)));

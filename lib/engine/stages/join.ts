@@ -45,7 +45,7 @@ export async function joinFlow(plan: JoinPlan, inputs: Flow[], runner: Runner): 
 
 async function partitionedJoin(plan: JoinPlan, flows: Flow[], runner: Runner): Promise<Flow> {
   const smallerSide = ([left, right]: Partition): number => (sizeOf(right) <= sizeOf(left) ? 1 : 0);
-  const heldBytes = (partition: Partition): number => sizeOf(partition[smallerSide(partition)]);
+  const heldBytes = (sizes: number[]): number => Math.min(...sizes);
   const inputs = flows.map((flow, i) => ({ flow, keys: plan.keys[i] }));
   const partitions = await shuffleByHash(inputs, { runner, label: 'join', heldBytes });
   const slot = runner.newSlot();
