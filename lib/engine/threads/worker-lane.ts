@@ -11,9 +11,9 @@ const STOP_GRACE_MS = 1000;
 /** Workers outlive a run, since a warm one has its code compiled. Idle, they do not keep the process alive. */
 const idle: WorkerLane[] = [];
 
-export function borrowWorkers(count: number): WorkerLane[] {
-  return Array.from({ length: count }, () => idle.pop() ?? new WorkerLane());
-}
+export const borrowWorker = (): Lane => idle.pop() ?? new WorkerLane();
+
+export const idleWorkers = (): number => idle.length;
 
 /** Runs tasks on a worker thread. */
 class WorkerLane implements Lane {
