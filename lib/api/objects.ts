@@ -26,7 +26,8 @@ function generateMaker(names: string[]): Maker {
       for (let row = 0; row < length; row++) objects[row] = new Plain(${each((i) => `column${i}[row]`)});
       return objects;
     };`;
-  return generated(source, { names });
+  // V8 recognises a key at once only in the very string that objects hold.
+  return generated(source, { names: names.map((name) => Object.keys({ [name]: 0 })[0]) });
 }
 
 /** An object for each row of the columns. */

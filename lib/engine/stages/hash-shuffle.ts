@@ -28,7 +28,7 @@ export async function shuffleByHash(inputs: ShuffleInput[], shuffle: Shuffle, se
   // What is held should stay in the processor's cache. What streams past it only needs enough tasks.
   const wanted =
     Math.max(
-      6 * shuffle.heldBytes(sizes),
+      4 * shuffle.heldBytes(sizes),
       sizes.reduce((sum, size) => sum + size),
     ) / maxPartitionBytes;
   const count = Math.min(MAX_PARTITIONS, Math.max(8, Math.ceil(wanted)));
