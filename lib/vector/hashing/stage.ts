@@ -12,5 +12,8 @@ export const IDS = 1;
 export const FIRST_ROWS = 2;
 export const WORDS = 3;
 
-/** The length of a lane, which keeps all of them in the nearest cache. */
-export const blockRows = (width: number): number => Math.min(1000, Math.ceil(8000 / (WORDS + width)));
+/** The length of a lane. All of them stay in the nearest cache, unless keys are so wide that too few rows would. */
+export function blockRows(width: number): number {
+  const lanes = WORDS + width;
+  return Math.floor(Math.min(1000, Math.max(64, 8000 / lanes), STAGE.length / lanes));
+}
