@@ -8,9 +8,23 @@ import { library } from './library.ts';
 import { memory } from './memory.ts';
 import { notebook } from './notebook.ts';
 import { embedded, scripts } from './scripts.ts';
+import { sizes } from './sizes.ts';
 import { spark } from './spark.ts';
+import { startUp } from './start-up.ts';
+import { threads } from './threads.ts';
 
-const SUITES = { scripts, embedded, conversions, library, memory, notebook, spark };
+const SUITES = {
+  scripts,
+  embedded,
+  threads,
+  sizes,
+  conversions,
+  library,
+  memory,
+  'start-up': startUp,
+  notebook,
+  spark,
+};
 
 const USAGE = `usage: npm run bench -- [${Object.keys(SUITES).join('|')}]... [--rows N] [--runs N] [--with 'GROUP OPTIONS']
        [--only PATTERN] [--workload NAME] [--data FOLDER]`;
@@ -36,13 +50,18 @@ if (values.help || positionals.some((name) => !Object.hasOwn(SUITES, name))) {
 const workload = fileURLToPath(new URL(`workloads/${values.workload}`, import.meta.url));
 const data = resolve(values.data ?? join(tmpdir(), `zebra-bench-${values.workload}-${values.rows}`));
 const generated = join(data, `generated-${values.rows}`);
-// The notebook's data is its tutorial's.
-if (positionals.join() !== 'notebook' && !existsSync(generated)) {
+const suites = positionals.length > 0 ? positionals : ['scripts'];
+// These two bring their own data.
+if (suites.some((name) => name !== 'notebook' && name !== 'start-up') && !existsSync(generated)) {
   console.log(`writing ${values.rows} rows to ${data}`);
   mkdirSync(data, { recursive: true });
-  await (await import(pathToFileURL(join(workload, 'generate.ts')).href)).generate(data, Number(values.rows));
+  await (await import(pathToFileURL(join(workload, 'generate.ts')).href)).generate(
+    data,
+    Number(values.rows),
+    values.with,
+  );
   writeFileSync(generated, '');
 }
 
 const settings = { workload, data, runs: Number(values.runs), options: values.with, only: new RegExp(values.only) };
-for (const name of positionals.length > 0 ? positionals : ['scripts']) await SUITES[name](settings);
+for (const name of suites) await SUITES[name](settings);

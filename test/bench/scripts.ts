@@ -37,11 +37,23 @@ async function measure(name, settings, runScript) {
   return { ours: median(ours.map((run) => run.millis)), millis, queryMillis };
 }
 
-const namesOf = ({ workload, only }) =>
+export const namesOf = ({ workload, only }) =>
   readdirSync(join(workload, 'pig'))
     .sort()
     .map((file) => basename(file, '.pig'))
     .filter((name) => only.test(name));
+
+/** Runs both sides of the scripts that store a table, and gives the tables' names. */
+export function storeTables(settings) {
+  return namesOf({ ...settings, only: /import|sort/ }).flatMap((name) => {
+    const [script, twin] = ['pig', 'sql'].map((side) => join(settings.workload, side, `${name}.${side}`));
+    const [tables, sql] = [outputsOf(readFileSync(script, 'utf8')), readFileSync(twin, 'utf8')];
+    remove(settings.data, [...tables, ...outputsOf(sql)]);
+    asProcess(script, settings);
+    timeDuckdb(settings.data, sql);
+    return tables;
+  });
+}
 
 /** Each Pig script beside its SQL twin, as whole processes. Later scripts read what earlier ones stored. */
 export async function scripts(settings) {

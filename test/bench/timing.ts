@@ -19,7 +19,7 @@ export const remove = (folder, names) => {
   for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
 };
 
-function timeNode(folder, args) {
+export function timeNode(folder, args) {
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd: folder,

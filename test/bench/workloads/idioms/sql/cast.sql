@@ -1,0 +1,1 @@
+select count(*), sum((status::varchar||size::varchar)::bigint) from 'visits.parquet'

@@ -1,0 +1,1 @@
+select count(*), sum(age) from (select user_id,count(*) n from 'visits.parquet' group by 1) join 'users.parquet' using(user_id) where n>15

@@ -1,0 +1,1 @@
+select hour(epoch_ms(ts)), count(*) from 'visits.parquet' group by 1

@@ -1,0 +1,1 @@
+select count(*) from (select distinct * from 'visits.parquet')

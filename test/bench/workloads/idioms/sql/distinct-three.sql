@@ -1,0 +1,1 @@
+select count(*) from (select distinct country,device,size from 'visits.parquet')

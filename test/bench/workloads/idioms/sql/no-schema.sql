@@ -1,0 +1,1 @@
+select d,count(*) from read_csv('visits.tsv',delim='\t',header=false,quote='',columns={'a':'BIGINT','b':'BIGINT','c':'VARCHAR','d':'VARCHAR','e':'VARCHAR','f':'INT','g':'INT','h':'DOUBLE','i':'VARCHAR'}) where g>100000 group by 1

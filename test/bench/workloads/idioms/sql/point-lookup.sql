@@ -1,0 +1,1 @@
+from 'visits.parquet' where user_id=10000000700

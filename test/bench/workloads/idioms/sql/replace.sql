@@ -1,0 +1,1 @@
+select count(*), count(length(replace(lower(trim(query)),' ',''))+strpos(url[21:],'/')) from 'visits.parquet'

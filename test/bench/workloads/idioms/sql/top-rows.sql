@@ -1,0 +1,1 @@
+from 'visits.parquet' order by revenue desc nulls last, ts limit 10

@@ -1,0 +1,1 @@
+select d,e,sum(h) from read_csv('visits.tsv',delim='\t',header=false,quote='',columns={'a':'BIGINT','b':'BIGINT','c':'VARCHAR','d':'VARCHAR','e':'VARCHAR','f':'INT','g':'INT','h':'DOUBLE','i':'VARCHAR'}) group by 1,2
