@@ -39,7 +39,7 @@ export async function notebook({ runs }) {
     await page.goto(command.url);
     await page.getByRole('button', { name: 'Open the tutorial' }).click();
     await page.getByRole('button', { name: 'Run all', exact: true }).click();
-    await page.getByText('Stored 50000 rows').waitFor();
+    await page.getByText('stored 50,000 rows').waitFor();
     console.log(`\nfrom a form's change to its new chart, on 50,000 rows; the goal is ${GOAL_MS} ms`);
     for (const [title, name, values] of FORMS) {
       const input = page.getByRole('region', { name: title }).getByLabel(name, { exact: true });

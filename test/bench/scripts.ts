@@ -1,15 +1,26 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { checkSameRows } from './same-rows.ts';
 import { median, outputsOf, Report, remove, timeDuckdb, timeZebra } from './timing.ts';
 
 const asProcess = (script, { data, options }) => timeZebra(data, ['pig', '-p', `WITH='${options}'`, script]);
 
-async function inThisProcess(script, { data, options }) {
-  const { runPig } = await import('zebra-tables');
+// A plain Node process, as a program's is. The TypeScript loader of this one would slow it.
+const EMBEDDING_PROGRAM = `const { runPig } = require(process.argv[1]);
+process.on('message', async ([script, options]) => {
   const start = performance.now();
-  const { output } = await runPig(readFileSync(script, 'utf8'), { cwd: data, params: { WITH: options } });
-  return { stdout: output, millis: performance.now() - start };
+  const { output } = await runPig(script, options);
+  process.send({ stdout: output, millis: performance.now() - start });
+});`;
+
+async function inProgram(program, script, { data, options }) {
+  program.send([readFileSync(script, 'utf8'), { cwd: data, params: { WITH: options } }]);
+  const [result] = await Promise.race([once(program, 'message'), once(program, 'exit')]);
+  if (typeof result !== 'object') throw new Error(`${script} failed`);
+  return result;
 }
 
 /** What a script stored is checked by the untimed pair of the same name in checks/, where there is one. */
@@ -68,9 +79,13 @@ export async function scripts(settings) {
 /** The same through `runPig` in a running process, beside DuckDB without its start-up. */
 export async function embedded(settings) {
   const report = new Report('DuckDB in query');
+  const library = fileURLToPath(new URL('../../dist/index.cjs', import.meta.url));
+  const program = spawn(process.execPath, ['-e', EMBEDDING_PROGRAM, library], { stdio: ['ignore', 1, 2, 'ipc'] });
+  program.setMaxListeners(0);
   for (const name of namesOf(settings)) {
-    const { ours, queryMillis } = await measure(name, settings, inThisProcess);
+    const { ours, queryMillis } = await measure(name, settings, (script) => inProgram(program, script, settings));
     report.add(name, ours, queryMillis);
   }
+  program.disconnect();
   report.finish();
 }
