@@ -103,8 +103,8 @@ export async function withInput<T>(
   options: InputOptions & ExecutionOptions & { canRepeat?: boolean },
   use: (opened: OpenInput) => Promise<T>,
 ): Promise<T> {
-  // Only on this machine is the first error always that of the first rows, which shows a wrong guess.
-  const mayGuess = options.canRepeat === true && staysLocal(options);
+  // A wrong guess shows where a task's rows end. So each must be read to its end, and the earliest error must win.
+  const mayGuess = options.canRepeat === true && options.limit === undefined && staysLocal(options);
   const read = async (paths: string, { inferFrom } = options, guessRecords = mayGuess): Promise<T> => {
     try {
       return await use(await openInput(paths, { ...options, inferFrom }, guessRecords));

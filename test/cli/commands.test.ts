@@ -122,6 +122,7 @@ t.test('a large CSV file is never divided inside a quoted value', async (t) => {
   writeFileSync('tall.csv', `n,text\n${plain}${tall}${plain}`);
   t.match(await zebra(['convert', 'tall.csv', 'tall']), { status: 0, stderr: /wrote 2,001 rows/ });
   t.equal(await stdout('cat', 'tall', '--where', 'n != 1', '--columns', 'n'), '2\n');
+  t.match(await zebra(['convert', 'tall.csv', 'few', '--where', 'n == 1', '--limit', '5']), { status: 0 });
   writeFileSync('open.csv', `n,text\n${plain}${tall.slice(0, -2)}`);
   t.match(await zebra(['convert', 'open.csv', 'open']), { status: 1, stderr: /line 1002: the quote that opens here/ });
 });

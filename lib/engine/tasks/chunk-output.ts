@@ -5,7 +5,7 @@ import { concatBatches } from '../../vector/concat.ts';
 import { sliceBatch } from '../../vector/slice.ts';
 import type { TaskContext } from '../../vector/source.ts';
 import { takeBatch } from '../../vector/take.ts';
-import type { Batch } from '../../vector/vector.ts';
+import type { Batch, Vector } from '../../vector/vector.ts';
 import { packBatch } from '../../vector/wire.ts';
 import { compileExpressions } from '../expressions/compile.ts';
 import { bucketRows } from '../keys/buckets.ts';
@@ -15,6 +15,7 @@ import { rangeFinder } from '../keys/ranges.ts';
 import { compileOrder } from '../operators/sort.ts';
 import { columnsUsed } from '../plan/expr.ts';
 import { type PackedChunk, type Partitioning, type StageOutput, UNSPLIT } from './stage.ts';
+import type { SortOrder } from './step.ts';
 
 /** Unsplit chunks need only be large enough that their headers do not count. */
 const UNSPLIT_CHUNK_BYTES = 2 ** 18;
@@ -39,24 +40,17 @@ const pack = (batch: Batch, partition: number): PackedChunk => ({
   bytes: packBatch(batch),
 });
 
+async function compileRanges(order: SortOrder, bounds: Uint8Array[], context: TaskContext): Promise<Partitioner> {
+  const [keysOf, findRanges, count] = [await compileOrder(order, context), rangeFinder(bounds), bounds.length + 1];
+  const rangesOf = (batch: Batch): Int32Array => findRanges(keysOf(batch));
+  const keys = order.keys.map(({ expr }) => expr);
+  if (keys.some(({ op }) => op !== 'column')) return { count, partitionsOf: rangesOf };
+  const keyColumns = ({ columns }: Batch): Vector[] => columnsUsed(keys).map((index) => columns[index]);
+  return { count, partitionsOf: (batch) => onceForRepeats(batch, rangesOf, keyColumns(batch)) };
+}
+
 async function compilePartitioner(partitioning: Partitioning, context: TaskContext): Promise<Partitioner> {
-  if (partitioning.kind === 'range') {
-    const [keysOf, findRanges] = [await compileOrder(partitioning.order, context), rangeFinder(partitioning.bounds)];
-    const exprs = partitioning.order.keys.map(({ expr }) => expr);
-    const rangesOf = (batch: Batch): Int32Array => findRanges(keysOf(batch));
-    const used = exprs.every(({ op }) => op === 'column') ? columnsUsed(exprs) : undefined;
-    return {
-      count: partitioning.bounds.length + 1,
-      partitionsOf: (batch) =>
-        used
-          ? onceForRepeats(
-              batch,
-              rangesOf,
-              used.map((i) => batch.columns[i]),
-            )
-          : rangesOf(batch),
-    };
-  }
+  if (partitioning.kind === 'range') return compileRanges(partitioning.order, partitioning.bounds, context);
   const { keys, count, seed } = partitioning;
   const evaluate = await compileExpressions(keys, context);
   return {
