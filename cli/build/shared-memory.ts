@@ -20,8 +20,9 @@ function readNumber(bytes: Uint8Array, at: number): { value: number; end: number
 export function withSharedMemory(module: Uint8Array): Uint8Array {
   for (let at = HEADER_BYTES; at < module.length; ) {
     const { value: size, end: start } = readNumber(module, at + 1);
-    const [memories, limits, ...initialPages] = module.subarray(start, start + size);
+    const [memories, limits] = module.subarray(start);
     if (module[at] === MEMORY_SECTION && memories === 1 && limits === UNBOUNDED) {
+      const initialPages = module.subarray(start + 2, start + size);
       const content = [memories, SHARED, ...initialPages, ...MAX_PAGES];
       const section = Uint8Array.of(MEMORY_SECTION, content.length, ...content);
       return Buffer.concat([module.subarray(0, at), section, module.subarray(start + size)]);

@@ -14,18 +14,21 @@ export interface ExecutionOptions {
   master?: string;
 }
 
+type Execution = (typeof EXECUTIONS)[number];
+
 interface Choice extends ExecutionOptions {
   properties?: Record<string, string>;
   /** Takes a line that the user should see. */
   onNote(line: string): void;
 }
 
-export const staysLocal = ({ master, execution = master ? 'spark' : 'local' }: ExecutionOptions): boolean =>
-  execution.endsWith('local');
+const executionOf = ({ master, execution = master ? 'spark' : 'local' }: ExecutionOptions): Execution => execution;
+
+export const staysLocal = (options: ExecutionOptions): boolean => executionOf(options).endsWith('local');
 
 /** Where tasks run; undefined for this machine's threads. Spark itself starts with the first task. */
 export async function schedulerFor(choice: Choice): Promise<RunOptions['scheduler']> {
-  const { master, execution = master ? 'spark' : 'local', properties, onNote } = choice;
+  const [{ master, properties, onNote }, execution] = [choice, executionOf(choice)];
   if (!EXECUTIONS.includes(execution))
     throw new UsageError('usage.bad-value', `execution must be one of ${EXECUTIONS.join(', ')}, not "${execution}"`);
   if (staysLocal(choice)) return undefined;

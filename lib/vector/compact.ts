@@ -65,7 +65,7 @@ export function packedOffsets({ starts, ends, length }: BytesVector | ListVector
     };
   }
   const offsets = new Int32Array(length + 1);
-  if (addLengths(length, starts, ends, 0, offsets.subarray(1)) < 0) checkExtent(Number.POSITIVE_INFINITY);
+  checkExtent(addLengths(length, starts, ends, 0, offsets.subarray(1)) >>> 0);
   return { offsets, inOrder: !hasGaps({ starts, ends }) };
 }
 

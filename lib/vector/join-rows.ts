@@ -1,6 +1,7 @@
 import { viewOf } from './arrays.ts';
 import { checkExtent } from './compact.ts';
 import { generated, repeated } from './generate.ts';
+import { remembering } from './remembering.ts';
 import { OVERRUN, TEXT_BINDINGS, textCopy, textRange, textSetUp } from './text-code.ts';
 import { totalLength } from './total-length.ts';
 import { type BytesVector, packedBytesVector, type TextVector } from './vector.ts';
@@ -16,16 +17,18 @@ type JoinBlock = (
   offsets: Int32Array,
 ) => void;
 
-function joinerOf(parts: readonly TextVector[]): JoinBlock {
+/** From the parts' kinds, with commas between them. */
+const joinerFor = remembering((shape): JoinBlock => {
+  const kinds = shape.split(',') as TextVector['kind'][];
   const source = `return function joinRows(parts, first, end, view, offsets) {
-    ${repeated(parts.length, (k) => `const part${k} = parts[${k}]; ${textSetUp(`part${k}`, parts[k].kind)}`)}
+    ${repeated(kinds.length, (k) => `const part${k} = parts[${k}]; ${textSetUp(`part${k}`, kinds[k])}`)}
     for (let row = first, at = offsets[first]; row < end; row++) {
-      ${repeated(parts.length, (k) => `${textRange(`part${k}`, parts[k].kind)} ${textCopy(`part${k}`)}`)}
+      ${repeated(kinds.length, (k) => `${textRange(`part${k}`, kinds[k])} ${textCopy(`part${k}`)}`)}
       offsets[row + 1] = at;
     }
   }`;
   return generated(source, TEXT_BINDINGS);
-}
+});
 
 /** For each row, the parts' bytes one after another. Nulls are ignored. */
 export function joinRows(parts: readonly TextVector[]): BytesVector {
@@ -37,8 +40,8 @@ export function joinRows(parts: readonly TextVector[]): BytesVector {
   }
   const [{ length }, size] = [parts[0], parts.reduce((sum, part) => sum + totalLength(part), 0)];
   checkExtent(size);
-  const [data, offsets, join] = [new Uint8Array(size + OVERRUN), new Int32Array(length + 1), joinerOf(parts)];
-  const view = viewOf(data);
+  const [data, offsets] = [new Uint8Array(size + OVERRUN), new Int32Array(length + 1)];
+  const [view, join] = [viewOf(data), joinerFor(parts.map(({ kind }) => kind).join())];
   for (let row = 0; row < length; row += BLOCK_ROWS)
     join(parts, row, Math.min(length, row + BLOCK_ROWS), view, offsets);
   return packedBytesVector(data.subarray(0, size), offsets, null);

@@ -1,11 +1,18 @@
 import { generatedLoop, rowLoop } from './generate.ts';
+import { remembering } from './remembering.ts';
 import type { Vector } from './vector.ts';
+
+/** A loop of its own for each class of array, with nulls and without. */
+const listerFor = remembering((shape) => {
+  const isWanted = `((values[i] === wanted) | 0)${shape.endsWith('Nullable') ? ' & valid[i]' : ''}`;
+  const body = `rows[carry] = i; carry = (carry + (${isWanted})) | 0;`;
+  return generatedLoop(`rowsWhere${shape}`, 'values, wanted, valid, rows', body);
+});
 
 /** The rows that are not null and hold `wanted`. */
 export function rowsWhere(values: Int32Array | Uint8Array, wanted: number, valid: Uint8Array | null): Int32Array {
   const rows = new Int32Array(values.length);
-  const body = `rows[carry] = i; carry = (carry + (((values[i] === wanted) | 0)${valid ? ' & valid[i]' : ''})) | 0;`;
-  const list = generatedLoop(`rowsWhere${values.constructor.name}`, 'values, wanted, valid, rows', body);
+  const list = listerFor(`${values.constructor.name}${valid ? 'Nullable' : ''}`);
   return rows.subarray(0, list(values.length, values, wanted, valid, rows));
 }
 

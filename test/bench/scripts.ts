@@ -18,8 +18,7 @@ process.on('message', async ([script, options]) => {
 
 async function inProgram(program, script, { data, options }) {
   program.send([readFileSync(script, 'utf8'), { cwd: data, params: { WITH: options } }]);
-  const [result] = await Promise.race([once(program, 'message'), once(program, 'exit')]);
-  if (typeof result !== 'object') throw new Error(`${script} failed`);
+  const [result] = await once(program, 'message');
   return result;
 }
 
@@ -81,7 +80,9 @@ export async function embedded(settings) {
   const report = new Report('DuckDB in query');
   const library = fileURLToPath(new URL('../../dist/index.cjs', import.meta.url));
   const program = spawn(process.execPath, ['-e', EMBEDDING_PROGRAM, library], { stdio: ['ignore', 1, 2, 'ipc'] });
-  program.setMaxListeners(0);
+  program.on('exit', (status) => {
+    if (status !== 0) throw new Error('the program that runs the scripts failed');
+  });
   for (const name of namesOf(settings)) {
     const { ours, queryMillis } = await measure(name, settings, (script) => inProgram(program, script, settings));
     report.add(name, ours, queryMillis);

@@ -96,7 +96,7 @@ holds(
   (texts) => {
     assert.deepEqual(
       parse(texts, typeOf('datetime')),
-      texts.map((text) => parseIsoDateTime(text) ?? null),
+      texts.map((text) => parseIsoDateTime(text, zoneOffsets(undefined)) ?? null),
     );
   },
   30,

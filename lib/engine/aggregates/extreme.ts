@@ -33,8 +33,8 @@ const keepBest = rowLoop<[Int32Array, Uint8Array | null, DataView, Int32Array, I
   'keepBest',
   'ids, valid, view, starts, ends, sign, rows',
   `const best = rows[ids[i]], low = sign > 0 ? best : i, high = sign > 0 ? i : best;
-  if (valid !== null && valid[i] === 0) continue;
-  if (best < 0 || isBefore(view, starts[low], ends[low], starts[high], ends[high])) rows[ids[i]] = i;`,
+  const isPresent = valid === null || valid[i] !== 0;
+  if (isPresent && (best < 0 || isBefore(view, starts[low], ends[low], starts[high], ends[high]))) rows[ids[i]] = i;`,
   { isBefore },
 );
 

@@ -1,6 +1,7 @@
 import { BYTES, type DataType } from '../../schema/types.ts';
 import { conform } from '../../vector/conform.ts';
 import { joinRows } from '../../vector/join-rows.ts';
+import { jointValidity } from '../../vector/rows.ts';
 import { constant } from '../../vector/take.ts';
 import { mapMembers } from '../../vector/variants.ts';
 import {
@@ -38,14 +39,5 @@ const variantForm = (vector: VariantVector): TextVector => mapMembers(vector, BY
 
 /** For each row, 0 if its key holds a null, even as a member of a record; null if none does. */
 export function keysWithoutNulls(columns: readonly Vector[]): Uint8Array | null {
-  let whole: Uint8Array | null = null;
-  for (const { valid } of columns.flatMap((column) =>
-    column.kind === 'record' ? [column, ...column.fields] : column,
-  )) {
-    if (!valid) continue;
-    const soFar: Uint8Array = whole ?? valid.slice();
-    for (let row = 0; row < valid.length; row++) soFar[row] &= valid[row];
-    whole = soFar;
-  }
-  return whole;
+  return jointValidity(columns.flatMap((column) => (column.kind === 'record' ? [column, ...column.fields] : column)));
 }

@@ -64,7 +64,6 @@ const noteTies = rowLoop<[number, Int32Array, number, number[]]>(
     if (i > carry) runs.push(offset + carry, offset + i + 1, depth);
     carry = i + 1;
   }`,
-  {},
 );
 
 class DigitSorter {

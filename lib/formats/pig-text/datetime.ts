@@ -104,7 +104,7 @@ function namedZone(timeZone: string): Intl.DateTimeFormat {
 export const zoneOffsets = (zone: string | undefined): OffsetAt => offsetsOf(instantOffsets(zone));
 
 /** ISO 8601 of any precision, as Pig reads it: the offset is kept, and a space may stand for the `T`. */
-export function parseIsoDateTime(text: string, offsetAt: OffsetAt = zoneOffsets(undefined)): DateTime | undefined {
+export function parseIsoDateTime(text: string, offsetAt: OffsetAt): DateTime | undefined {
   const match = ISO.exec(text[10] === ' ' ? `${text.slice(0, 10)}T${text.slice(11)}` : text);
   if (!match) return undefined;
   const local =

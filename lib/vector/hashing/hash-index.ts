@@ -27,7 +27,8 @@ export class HashIndex {
   /** The slots; then by id the keys; then by id their hashes, for growing. One array is checked once a turn. */
   private table = new Int32Array(2);
   private bits = 1;
-  private width = 0;
+  /** The number of words in the widest key so far. */
+  width = 0;
   private readonly expectedRows: number;
 
   /** Knowing how many rows will come spares growing. */
@@ -52,7 +53,7 @@ export class HashIndex {
       if (firstRows) this.reserve(rows);
       const { table, bits, size } = this;
       stage(first, rows);
-      if (size > CACHED_KEYS) fetchAhead(rows, lane, table, bits, width);
+      if (size > CACHED_KEYS) fetchAhead(rows, IDS * lane, table, bits, width);
       const hashesAt = firstRows ? hashesOffset(bits, width) : -1;
       this.size = probe(first, rows, table, bits, size, hashesAt, context);
       ids.set(STAGE.subarray(IDS * lane, IDS * lane + rows), first);
@@ -101,12 +102,12 @@ function fillSlots(table: Int32Array, bits: number, hashesAt: number, first: num
 }
 
 /** Brings each row's slot and likely key into the cache. Many fetches overlap, but only in loops with no branch. */
-function fetchAhead(rows: number, lane: number, table: Int32Array, bits: number, width: number): number {
+function fetchAhead(rows: number, idsAt: number, table: Int32Array, bits: number, width: number): number {
   const mask = (1 << bits) - 1;
-  for (let j = 0; j < rows; j++) STAGE[(lane + j) | 0] = table[STAGE[j] >>> (32 - bits)] ^ (STAGE[j] << bits);
+  for (let j = 0; j < rows; j++) STAGE[(idsAt + j) | 0] = table[STAGE[j] >>> (32 - bits)] ^ (STAGE[j] << bits);
   let fetched = 0;
   for (let j = 0; j < rows; j++) {
-    const idPlusOne = STAGE[(lane + j) | 0];
+    const idPlusOne = STAGE[(idsAt + j) | 0];
     fetched ^= table[(mask + (Math.imul(idPlusOne, width) & (((idPlusOne >>> bits) - 1) >> 31))) | 0];
   }
   return fetched;

@@ -27,18 +27,17 @@ const codeFor = remembering((width: number) => ({ kind: keyKind(width), hash: ha
 /** Numbers distinct keys of 32-bit words, from 0. Keys may get wider; missing words count as zero. */
 export class WordsTable {
   readonly index: HashIndex;
-  private width = 0;
 
   constructor(expectedRows = 0) {
     this.index = new HashIndex(expectedRows);
   }
 
   idsOf(words: Int32Array[], firstRows: Int32Array | undefined): Int32Array {
-    this.width = Math.max(words.length, this.width);
-    const [{ kind, hash }, lane] = [codeFor(this.width), blockRows(this.width)];
+    const width = Math.max(words.length, this.index.width);
+    const [{ kind, hash }, lane] = [codeFor(width), blockRows(width)];
     const stage = (first: number, rows: number): void => {
       for (let k = 0; k < words.length; k++) STAGE.set(words[k].subarray(first, first + rows), (WORDS + k) * lane);
-      if (words.length < kind.width) STAGE.fill(0, (WORDS + words.length) * lane, (WORDS + kind.width) * lane);
+      if (words.length < width) STAGE.fill(0, (WORDS + words.length) * lane, (WORDS + width) * lane);
       hash(rows);
     };
     return this.index.lookUp({ kind, length: words[0].length, stage }, firstRows);
